@@ -1,0 +1,10 @@
+# Each folder is one library, which may use only the libraries named before it.
+function(nupi_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(nupi_${folder} STATIC ${sources})
+  target_include_directories(nupi_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(nupi_${folder} ${ARGN})
+endfunction()
+
+nupi_library(syntax PUBLIC fmt::fmt PRIVATE taocpp::pegtl Boost::headers)
+target_include_directories(nupi_syntax PRIVATE ${PROJECT_SOURCE_DIR})

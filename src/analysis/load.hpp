@@ -1,0 +1,36 @@
+// From files to a checked model.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/model.hpp"
+#include "syntax/diagnostic.hpp"
+
+namespace nupi {
+
+// A file to read, or text that stands in for it: standard input, an editor's buffer, a test's model.
+struct Input {
+  std::string path;
+  std::optional<std::string> text;
+};
+
+struct LoadOptions {
+  std::vector<std::string> settings;  // NAME=VALUE, for params.
+  std::vector<Input> with;            // Files whose declarations are added, in order.
+  std::optional<std::string> main;    // Where a run starts, if not at Main.
+  bool needs_main = true;
+  std::filesystem::path library;  // Where an import is sought when it is not beside the importing file.
+};
+
+// If the diagnostics hold an error, only the model's sources may be used.
+struct Loaded {
+  Model model;
+  Diagnostics diagnostics;
+};
+
+Loaded load(const Input& input, const LoadOptions& options = {});
+
+}  // namespace nupi

@@ -1,0 +1,60 @@
+// The declarations of one file. Each span covers the declared name.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "syntax/term.hpp"
+
+namespace nupi {
+
+struct Definition {
+  Symbol name = kNone;
+  Span span;
+  bool overrides = false;
+  bool idle = false;
+  Slice parameters;  // BinderIds
+  ProcessId body = kNone;
+};
+
+struct Function {
+  Symbol name = kNone;
+  Span span;
+  bool overrides = false;
+  Slice parameters;  // BinderIds
+  ExprId body = kNone;
+};
+
+struct Param {
+  Symbol name = kNone;
+  Span span;
+  bool overrides = false;
+  ExprId value = kNone;
+};
+
+struct Observed {
+  Symbol name = kNone;
+  Span span;
+};
+
+struct RatedChannel {
+  Symbol name = kNone;
+  Span span;
+  ExprId rate = kNone;
+};
+
+struct Import {
+  std::string path;
+  Span span;
+};
+
+struct Declarations {
+  std::vector<Import> imports;
+  std::vector<Param> params;
+  std::vector<Function> functions;
+  std::vector<Observed> observed;
+  std::vector<RatedChannel> rated_channels;
+  std::vector<Definition> definitions;
+};
+
+}  // namespace nupi
