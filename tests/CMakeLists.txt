@@ -1,0 +1,35 @@
+# Each folder with .cpp files is one Catch2 program, `<folder>_tests`. The exceptions are two libraries that
+# all of them share: support (helpers) and reference (the literal reducer that the engine is compared with).
+find_package(Catch2 REQUIRED)
+
+# Tests take far longer to compile than to run, so they are not optimised.
+add_compile_options(-O0)
+
+add_library(test_main OBJECT support/main.cpp)
+target_compile_options(test_main PRIVATE -fno-sanitize=all)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+
+get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
+add_library(test_settings INTERFACE)
+target_include_directories(test_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(test_settings INTERFACE NUPI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_settings INTERFACE ${libraries} Catch2::Catch2)
+
+file(GLOB all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cpp)
+list(REMOVE_ITEM all_sources support/main.cpp)
+list(TRANSFORM all_sources REPLACE "/.*" "" OUTPUT_VARIABLE folders)
+list(REMOVE_DUPLICATES folders)
+
+foreach(folder IN LISTS folders)
+  set(sources ${all_sources})
+  list(FILTER sources INCLUDE REGEX "^${folder}/")
+  if(folder MATCHES "^(support|reference)$")
+    add_library(test_${folder} STATIC ${sources})
+    target_link_libraries(test_${folder} PUBLIC test_settings)
+  else()
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE test_main test_settings $<TARGET_NAME_IF_EXISTS:test_support>
+                                                  $<TARGET_NAME_IF_EXISTS:test_reference>)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+  endif()
+endforeach()
