@@ -6,5 +6,5 @@ function(nupi_library folder)
   target_link_libraries(nupi_${folder} ${ARGN})
 endfunction()
 
-nupi_library(syntax PUBLIC fmt::fmt PRIVATE taocpp::pegtl Boost::headers)
+nupi_library(syntax PUBLIC fmt::fmt PRIVATE taocpp::pegtl PkgConfig::utf8proc Boost::headers)
 target_include_directories(nupi_syntax PRIVATE ${PROJECT_SOURCE_DIR})

@@ -48,6 +48,25 @@ struct Import {
   Span span;
 };
 
+struct Property {
+  Symbol name = kNone;
+  Span span;
+  ExprId formula = kNone;
+};
+
+// `fairness goal`, or `fairness condition => goal`. Its span covers the word.
+struct Fairness {
+  Span span;
+  ExprId condition = kNone;
+  ExprId goal = kNone;
+};
+
+struct Measure {
+  Symbol name = kNone;
+  Span span;
+  ExprId value = kNone;
+};
+
 struct Declarations {
   std::vector<Import> imports;
   std::vector<Param> params;
@@ -55,6 +74,9 @@ struct Declarations {
   std::vector<Observed> observed;
   std::vector<RatedChannel> rated_channels;
   std::vector<Definition> definitions;
+  std::vector<Property> properties;
+  std::vector<Fairness> fairness;
+  std::vector<Measure> measures;
 };
 
 }  // namespace nupi

@@ -13,4 +13,8 @@ Declarations parse_file(const Sources& sources, FileId file, Terms& terms, Diagn
 // Parses a file that holds just one expression, such as the value of a -D. Returns kNone after an error.
 ExprId parse_expression(const Sources& sources, FileId file, Terms& terms, Diagnostics& diagnostics);
 
+// The same for the formula of a property, and for the expression of a measure or a stop condition.
+ExprId parse_formula(const Sources& sources, FileId file, Terms& terms, Diagnostics& diagnostics);
+ExprId parse_measure(const Sources& sources, FileId file, Terms& terms, Diagnostics& diagnostics);
+
 }  // namespace nupi

@@ -16,7 +16,9 @@
 
 namespace nupi {
 
-inline constexpr std::uint32_t kMaxNesting = 1000;
+// How deep brackets may nest. One bracket can hold several levels of terms, as in `(a | b + c ; d)`.
+inline constexpr std::uint32_t kMaxBrackets = 1024;
+inline constexpr std::uint32_t kMaxNesting = 5000;
 
 using Symbol = std::uint32_t;  // An interned identifier or text.
 using ExprId = std::uint32_t;
@@ -84,7 +86,47 @@ enum class ExprKind : std::uint8_t {
   Public,        // a public name
   FunctionCall,  // `target` indexes Model::functions
   BuiltinCall,   // `target` is a Builtin
+
+  // The rest occur only in properties, fairness and measures. A pattern is Wildcard or a plain expression. A
+  // channel pattern is a plain expression too, except that the index of an Index may be Wildcard.
+  Implies,  // operands[0] -> operands[1]
+  EX,       // EX operands[0], and so on
+  AX,
+  EF,
+  AF,
+  EG,
+  AG,
+  EU,      // E[operands[0] U operands[1]]
+  AU,      // A[operands[0] U operands[1]]
+  ForAll,  // forall `target` in operands[0]: operands[1]
+  Exists,
+
+  // Analysis sets `target` to index Model::definitions. With no operands, any arguments match.
+  At,          // at name(patterns...)
+  Entered,     // entered name(patterns...)
+  CanSend,     // can operands[0]<patterns...>
+  CanReceive,  // can operands[0](wildcards...)
+  Did,         // did operands[0]<patterns...>
+
+  Count,        // count(operands[0]), an At
+  Events,       // events(operands[0]), a Did or an Entered
+  MeanSent,     // mean(`target` in operands[0]), a Did where one pattern or index is the Variable `target`
+  SumSent,      // sum(...), likewise
+  MinSent,      // min(...)
+  MaxSent,      // max(...)
+  Ever,         // ever(operands[0])
+  FirstTime,    // first_time(operands[0])
+  TimeAverage,  // time_average(operands[0])
+
+  // Analysis makes these from an Identifier.
+  Deadlock,
+  Done,
+  Steps,
+  Wildcard,  // _
 };
+
+constexpr bool is_formula_only(ExprKind kind) { return kind >= ExprKind::Implies; }
+constexpr bool is_temporal(ExprKind kind) { return kind >= ExprKind::EX && kind <= ExprKind::AU; }
 
 struct Expr {
   ExprKind kind = ExprKind::Integer;
