@@ -6,5 +6,7 @@ function(nupi_library folder)
   target_link_libraries(nupi_${folder} ${ARGN})
 endfunction()
 
+nupi_library(support PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 nupi_library(syntax PUBLIC fmt::fmt PRIVATE taocpp::pegtl PkgConfig::utf8proc Boost::headers)
 target_include_directories(nupi_syntax PRIVATE ${PROJECT_SOURCE_DIR})
+nupi_library(analysis PUBLIC nupi_syntax PRIVATE nupi_support Boost::headers)

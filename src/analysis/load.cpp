@@ -1,0 +1,97 @@
+#include "analysis/load.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/guards.hpp"
+#include "analysis/imports.hpp"
+#include "analysis/link.hpp"
+#include "analysis/params.hpp"
+#include "analysis/report.hpp"
+#include "analysis/resolver.hpp"
+#include "analysis/warnings/warnings.hpp"
+
+namespace nupi {
+namespace {
+
+constexpr std::size_t kMaxDiagnostics = 500;
+
+void find_main(const LoadOptions& options, Model& model, Diagnostics& diagnostics) {
+  const std::string name = options.main.value_or("Main");
+  const bool required = options.needs_main || options.main;
+  const Symbols& symbols = model.terms.symbols;
+  const auto main = std::ranges::find(model.definitions, symbols.find(name), &Definition::name);
+  if (main == model.definitions.end()) {
+    if (!required || has_errors(diagnostics)) return;  // A syntax error may have hidden it.
+    const std::string hint = speller_of(model.definitions, symbols).hint(name);
+    report_error(diagnostics, "no-main", Span{.file = 0},
+                 fmt::format("there is no definition '{}' to start from{}", name, hint))
+        .notes.push_back({fmt::format("write 'def {} = ...', or name another with --main", name)});
+  } else if (main->parameters.size == 0) {
+    model.main = static_cast<DefinitionId>(main - model.definitions.begin());
+  } else if (required) {
+    report_error(
+        diagnostics, "main-has-parameters", main->span,
+        fmt::format("a run starts at '{}', so it can have no parameters; use 'param' instead", name));
+  }
+}
+
+// A declaration reaches from its name to the next one's.
+void name_declarations(const std::vector<ParsedFile>& files, const Symbols& symbols,
+                       Diagnostics& diagnostics) {
+  if (diagnostics.empty()) return;
+  using Start = std::pair<Span, Symbol>;
+  std::vector<Start> starts;
+  const auto add = [&](const auto& declarations) {
+    for (const auto& declaration : declarations) starts.emplace_back(declaration.span, declaration.name);
+  };
+  for (const ParsedFile& file : files) {
+    add(file.declarations.definitions);
+    add(file.declarations.functions);
+    add(file.declarations.params);
+    add(file.declarations.observed);
+    add(file.declarations.rated_channels);
+  }
+  std::ranges::sort(starts);
+  for (Diagnostic& diagnostic : diagnostics) {
+    const auto after = std::ranges::upper_bound(starts, diagnostic.span, {}, &Start::first);
+    if (after == starts.begin() || (after - 1)->first.file != diagnostic.span.file) continue;
+    diagnostic.definition = symbols[(after - 1)->second];
+  }
+}
+
+void sort_and_cap(Diagnostics& diagnostics) {
+  std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& diagnostic) {
+    return std::pair(diagnostic.span.file, diagnostic.span.begin);
+  });
+  if (diagnostics.size() <= kMaxDiagnostics) return;
+  const Severity severity = has_errors(diagnostics) ? Severity::Error : Severity::Warning;
+  const std::size_t more = diagnostics.size() - kMaxDiagnostics;
+  diagnostics.resize(kMaxDiagnostics);
+  diagnostics.push_back({severity, "too-many", fmt::format("{} not shown", counted(more, "more message"))});
+}
+
+}  // namespace
+
+Loaded load(const Input& input, const LoadOptions& options) {
+  Loaded loaded;
+  auto& [model, diagnostics] = loaded;
+  model.print = model.terms.symbols.intern("print");
+  // With a file missing, every use of what it declares would be one more error.
+  if (const auto files = parse_files(input, options, model, diagnostics)) {
+    Diagnostics found;
+    link(*files, model, found);
+    apply_settings(options.settings, model, diagnostics);
+    find_main(options, model, diagnostics);
+    Resolver(model, found).resolve_model();
+    order_params(model, found);
+    check_guards(model, found);
+    if (!has_errors(diagnostics) && !has_errors(found)) warn_of_doubtful_inputs(model, found);
+    name_declarations(*files, model.terms.symbols, found);
+    std::ranges::move(found, std::back_inserter(diagnostics));
+  }
+  sort_and_cap(diagnostics);
+  return loaded;
+}
+
+}  // namespace nupi

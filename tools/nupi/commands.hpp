@@ -1,0 +1,24 @@
+// The commands. Each has a file in commands/, and is declared and listed here.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "command_line.hpp"
+#include "exit_status.hpp"
+
+namespace nupi::cli {
+
+ExitStatus check_command(CommandLine& line);
+
+struct Command {
+  std::string_view name;
+  ExitStatus (*run)(CommandLine& line);
+  std::string_view summary;
+};
+
+inline constexpr auto kCommands = std::to_array<Command>({
+    {"check", check_command, "Load models, and report errors and warnings"},
+});
+
+}  // namespace nupi::cli

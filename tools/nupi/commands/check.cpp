@@ -1,0 +1,46 @@
+#include <set>
+
+#include "analysis/report.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "model_flags.hpp"
+
+namespace nupi::cli {
+
+ExitStatus check_command(CommandLine& line) {
+  std::vector<std::string> paths;
+  ModelFlags flags;
+  line.positionals("FILE", paths, "Models, each checked by itself; - is standard input");
+  add_model_flags(line, flags);
+  line.parse({"nupi check model.pi", "nupi check --json specs/*.pi"});
+
+  LoadOptions options = load_options(flags);
+  options.needs_main = false;
+  Json list = Json::array();
+  std::set<std::string> seen;  // Files that share an import would each repeat its faults.
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
+  for (const std::string& path : paths) {
+    const auto [model, diagnostics] = load(input_for(path), options);
+    for (const Diagnostic& diagnostic : diagnostics) {
+      const std::string text = render(diagnostic, model.sources, wants_colour(stderr));
+      if (!seen.insert(text).second) continue;
+      ++(diagnostic.severity == Severity::Error ? errors : warnings);
+      if (flags.json) {
+        list.push(to_json(diagnostic, model.sources));
+      } else {
+        write_err(text);
+      }
+    }
+  }
+  if (flags.json) {
+    write_json(Json().set("diagnostics", std::move(list)));
+  } else if (errors + warnings > 0) {
+    write_err(fmt::format("{}, {}\n", counted(errors, "error"), counted(warnings, "warning")));
+  } else if (is_terminal(stderr)) {
+    write_err(fmt::format("{} checked, nothing to report\n", counted(paths.size(), "file")));
+  }
+  return errors > 0 ? ExitStatus::BadInput : ExitStatus::Fine;
+}
+
+}  // namespace nupi::cli
