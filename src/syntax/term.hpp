@@ -127,6 +127,11 @@ enum class ExprKind : std::uint8_t {
 
 constexpr bool is_formula_only(ExprKind kind) { return kind >= ExprKind::Implies; }
 constexpr bool is_temporal(ExprKind kind) { return kind >= ExprKind::EX && kind <= ExprKind::AU; }
+// Whether `target` is a variable that the expression itself binds.
+constexpr bool binds_target(ExprKind kind) {
+  return kind == ExprKind::Let || kind == ExprKind::Comprehension || kind == ExprKind::ForAll ||
+         kind == ExprKind::Exists || (kind >= ExprKind::MeanSent && kind <= ExprKind::MaxSent);
+}
 
 struct Expr {
   ExprKind kind = ExprKind::Integer;

@@ -10,6 +10,7 @@
 namespace nupi::cli {
 
 ExitStatus check_command(CommandLine& line);
+ExitStatus show_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -19,6 +20,7 @@ struct Command {
 
 inline constexpr auto kCommands = std::to_array<Command>({
     {"check", check_command, "Load models, and report errors and warnings"},
+    {"show", show_command, "Print a whole model as text, Unicode or LaTeX"},
 });
 
 }  // namespace nupi::cli

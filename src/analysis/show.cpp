@@ -1,0 +1,105 @@
+#include "analysis/show.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "syntax/printer/latex.hpp"
+#include "syntax/printer/printer.hpp"
+
+namespace nupi {
+namespace {
+
+constexpr std::size_t kTextWidth = 100;
+constexpr std::size_t kLatexWidth = 68;  // What an article's line holds.
+
+class ModelPrinter {
+ public:
+  ModelPrinter(const Model& model, Notation notation)
+      : model_(model), symbols_(model.terms.symbols), notation_(notation) {}
+
+  std::string run() {
+    section(model_.params, &ModelPrinter::param);
+    section(model_.functions, &ModelPrinter::function);
+    section(model_.observed, &ModelPrinter::observed);
+    section(model_.rated_channels, &ModelPrinter::rated_channel);
+    section(model_.definitions, &ModelPrinter::definition);
+    if (notation_ == Notation::Latex) return latex::document(text_);
+    return text_ + other_main();
+  }
+
+ private:
+  template <class Declaration>
+  void section(const std::vector<Declaration>& declarations,
+               void (ModelPrinter::*print)(Printer&, const Declaration&) const) {
+    if (!declarations.empty() && !text_.empty()) text_ += '\n';
+    for (const Declaration& declaration : declarations) {
+      Printer printer(model_.terms, notation_);
+      printer.pen().open();
+      (this->*print)(printer, declaration);
+      printer.pen().close();
+      if (notation_ == Notation::Latex) {
+        text_ += fmt::format("\\begin{{flalign*}}\n&{} &&\n\\end{{flalign*}}\n",
+                             printer.pen().finish(kLatexWidth));
+      } else {
+        text_ += printer.pen().finish(kTextWidth) + '\n';
+      }
+    }
+  }
+
+  // `keyword name(parameters) =`, ready for the body.
+  void head(Printer& printer, std::string_view keyword, Symbol name, Slice parameters = {}) const {
+    printer.pen().keyword(keyword);
+    printer.pen().name(symbols_[name]);
+    if (parameters.size > 0) printer.binders(parameters);
+    printer.pen().sign(" =");
+    printer.pen().line(Layout::Break::Together, true, 2);
+  }
+
+  void param(Printer& printer, const Param& param) const {
+    head(printer, "param ", param.name);
+    printer.expr(param.value);
+  }
+
+  void function(Printer& printer, const Function& function) const {
+    head(printer, "fun ", function.name, function.parameters);
+    printer.expr(function.body);
+  }
+
+  void observed(Printer& printer, const Observed& observed) const {
+    printer.pen().keyword("observe ");
+    printer.pen().name(symbols_[observed.name]);
+  }
+
+  void rated_channel(Printer& printer, const RatedChannel& channel) const {
+    printer.pen().keyword("chan ");
+    printer.pen().name(symbols_[channel.name]);
+    printer.pen().sign(" @ ");
+    printer.expr(channel.rate);
+  }
+
+  void definition(Printer& printer, const Definition& definition) const {
+    head(printer, definition.idle ? "idle def " : "def ", definition.name, definition.parameters);
+    printer.process(definition.body);
+  }
+
+  // What keeps the meaning of --main.
+  [[nodiscard]] std::string other_main() const {
+    if (model_.main == kNone) return "";
+    const std::string& start = symbols_[model_.definitions[model_.main].name];
+    if (start == "Main") return "";
+    const bool taken = std::ranges::count(model_.definitions, symbols_.find("Main"), &Definition::name) > 0;
+    return taken ? fmt::format("\n// Run with --main {}\n", start) : fmt::format("\ndef Main = {}\n", start);
+  }
+
+  const Model& model_;
+  const Symbols& symbols_;
+  Notation notation_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string show(const Model& model, Notation notation) { return ModelPrinter(model, notation).run(); }
+
+}  // namespace nupi

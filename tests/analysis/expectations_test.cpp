@@ -1,0 +1,51 @@
+// Each .pi file in errors/ and warnings/ says what `check` must report for it: a line that ends in
+// `// error: code` or `// warning: code` has that diagnostic, and no other line has any.
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <set>
+#include <sstream>
+
+#include "analysis/load.hpp"
+#include "support/catch.hpp"
+
+namespace nupi {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::multiset<std::string> expected_in(std::string_view text) {
+  std::multiset<std::string> expected;
+  std::istringstream lines{std::string(text)};
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    for (const std::string severity : {"error", "warning"}) {
+      const std::size_t at = line.find("// " + severity + ": ");
+      if (at == std::string::npos) continue;
+      std::istringstream codes(line.substr(at + severity.size() + 5));
+      for (std::string code; codes >> code;) expected.insert(fmt::format("{} {} {}", number, severity, code));
+    }
+  }
+  return expected;
+}
+
+void check_folder(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(fs::path(NUPI_SOURCE_DIR) / "tests/analysis" / folder)) {
+    const auto [model, diagnostics] = load({entry.path().string()}, {.needs_main = false});
+    std::multiset<std::string> found;
+    std::string report;
+    for (const Diagnostic& diagnostic : diagnostics) {
+      const char* severity = diagnostic.severity == Severity::Error ? "error" : "warning";
+      found.insert(
+          fmt::format("{} {} {}", model.sources.position(diagnostic.span).line, severity, diagnostic.code));
+      report += render(diagnostic, model.sources);
+    }
+    INFO(entry.path() << "\n" << report);
+    CHECK(found == expected_in(model.sources.text(FileId{0})));
+  }
+}
+
+TEST_CASE("errors are reported where their files say") { check_folder("errors"); }
+
+}  // namespace
+}  // namespace nupi
