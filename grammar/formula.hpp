@@ -15,7 +15,7 @@ using before_bracket = peg::seq<peg::at<word<Texts...>, gap, peg::one<'('>>, nam
 
 struct call_pattern : within<Scope::Plain, need<name, "a definition's name">, peg::opt<arguments>> {};
 struct output_pattern : within<Scope::Plain, need<channel, "a channel">,
-                               need<sent_values, "'<' and the values sent, as in x<_>">> {};
+                               need<sent_values, "'<' and the values sent, as in 'x<_>'">> {};
 
 struct at_atom : peg::seq<before_name<"at">, call_pattern> {};
 struct entered_atom : peg::seq<before_name<"entered">, call_pattern> {};

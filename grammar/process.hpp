@@ -38,9 +38,10 @@ struct draw : peg::seq<keyword<"draw">, variable, need<sign<"~">, "'~'">, need<n
 
 struct marked_values : tuple_of<value> {};
 struct marked_output
-    : peg::seq<token<peg::one<'!'>, peg::not_at<peg::one<'='>>>, need<marked_values, "'(', as in x!(a)">> {};
+    : peg::seq<token<peg::one<'!'>, peg::not_at<peg::one<'='>>>, need<marked_values, "'(', as in 'x!(a)'">> {
+};
 struct marked_binders : tuple_of<variable> {};
-struct marked_input : peg::seq<sign<"?">, need<marked_binders, "'(', as in x?(a)">> {};
+struct marked_input : peg::seq<sign<"?">, need<marked_binders, "'(', as in 'x?(a)'">> {};
 struct quoted_output
     : peg::seq<sign<"'">, need<channel, "a channel">, need<sent_values, "'<', as in 'x<a>">> {};
 struct call_or_communication

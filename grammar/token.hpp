@@ -26,7 +26,9 @@ struct wide : peg::any {
 struct line_start : peg::success {
   template <class Input>
   static bool match(Input& in) {
-    return in.current() == in.begin() || in.current()[-1] == '\n' || in.current()[-1] == '\r';
+    const char* start = in.current();
+    while (start != in.begin() && (start[-1] == ' ' || start[-1] == '\t')) --start;
+    return start == in.begin() || start[-1] == '\n' || start[-1] == '\r';
   }
 };
 
@@ -35,7 +37,6 @@ peg::string<Text.letters[I]...> spell(std::index_sequence<I...>);
 template <Words Text>
 using exactly = decltype(spell<Text>(std::make_index_sequence<Text.letters.size() - 1>{}));
 
-struct line_end : peg::one<'\n', '\r'> {};
 struct line_comment : peg::seq<exactly<"//">, peg::star<peg::not_one<'\n', '\r'>>> {};
 struct block_comment : peg::seq<exactly<"/*">, peg::until<exactly<"*/">>> {};
 struct comment : peg::sor<line_comment, block_comment> {};
@@ -64,7 +65,7 @@ struct identifier : peg::seq<peg::not_at<reserved>, any_word> {};
 struct blanks : peg::star<peg::blank> {};
 struct declaration_start
     : peg::sor<
-          peg::seq<peg::rep_max<2, word<"override", "idle">, blanks>, word<"def">, gap, identifier>,
+          peg::seq<peg::rep_max<2, word<"override", "idle">, blanks>, word<"def">, gap, any_word>,
           peg::seq<peg::opt<word<"override">, blanks>, word<"param", "fun", "chan", "property", "measure">,
                    blanks, identifier, blanks, peg::one<'=', ':', '(', '@'>>,
           peg::seq<word<"observe", "fairness">, blanks, identifier>,

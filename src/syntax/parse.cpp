@@ -41,14 +41,8 @@ bool attempt(Builder& builder, Diagnostics& diagnostics, const Read& read) {
 
 // Where to carry on after the declaration at `start` has failed.
 std::uint32_t next_declaration(const Builder& builder, std::uint32_t start) {
-  const std::uint32_t first_word = std::max(parser::word_size(builder.source.substr(start)), 1U);
-  std::uint32_t offset = std::max(builder.token_end, start);
-  std::uint32_t skipped = parser::debris_size(builder.source.substr(offset));
-  if (offset + skipped == start) {
-    offset += first_word;
-    skipped = parser::debris_size(builder.source.substr(offset));
-  }
-  return offset + skipped;
+  const std::uint32_t offset = std::max(builder.token_end, start);
+  return offset + parser::debris_size(builder.source.substr(offset));
 }
 
 ExprId parse_alone(ExprId (*read)(Builder&), Builder builder, Diagnostics& diagnostics) {

@@ -45,6 +45,9 @@ Slice as_binders(const Builder& builder, Slice arguments, std::string_view chann
   Terms& terms = *builder.terms;
   for (std::uint32_t& id : std::span(terms.id_pool).subspan(arguments.first, arguments.size)) {
     const Expr& argument = terms.exprs[id];
+    if (argument.kind == ExprKind::Now || argument.kind == ExprKind::Boolean) {
+      throw Unexpected{argument.span.begin, "a variable's name"};
+    }
     if (argument.kind != ExprKind::Identifier) {
       reject("syntax", argument.span,
              fmt::format("expected a variable's name, since this is an input on '{}'", channel),
@@ -165,9 +168,9 @@ void then_dot(Builder& builder, const Match& match) {
   }
   const std::string_view name = builder.text(before.span);
   if (process.span == before.span) {
-    reject("syntax", match.span, fmt::format("'{}' is not a prefix, so '.' cannot follow it", name),
-           fmt::format("write '{0} ; P' to go on after a call, '{0}().P' to receive, or '{0}<>.P' to send",
-                       name));
+    reject(
+        "syntax", match.span, fmt::format("'{}' is not a prefix, so '.' cannot follow it", name),
+        fmt::format("write '{0} ; ...' to go on after a call, '{0}()' to receive, or '{0}<>' to send", name));
   }
   process.kind = ProcessKind::Input;
   process.binders = as_binders(builder, std::exchange(process.arguments, {}), name);

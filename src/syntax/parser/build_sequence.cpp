@@ -65,7 +65,7 @@ void otherwise(Builder& builder, const Match& match) {
   }
   reject(
       "syntax", match.span, "this 'else' has no 'if'",
-      "'then' covers one form, so put a branch with '|', '+' or ';' in brackets: if c then (P | Q) else R");
+      "'then' covers one form, so put a branch with '|', '+' or ';' in brackets: 'if c then (P | Q) else R'");
 }
 
 void semicolon(Builder& builder, const Match& match) {

@@ -16,10 +16,14 @@ namespace {
 
 }  // namespace
 
-void reject(std::string code, Span span, std::string message, std::string advice) {
+Diagnostic fault(std::string code, Span span, std::string message, std::string advice) {
   Diagnostic diagnostic{.code = std::move(code), .message = std::move(message), .span = span};
   if (!advice.empty()) diagnostic.notes.push_back({std::move(advice)});
-  throw Rejected{std::move(diagnostic)};
+  return diagnostic;
+}
+
+void reject(std::string code, Span span, std::string message, std::string advice) {
+  throw Rejected{fault(std::move(code), span, std::move(message), std::move(advice))};
 }
 
 std::uint32_t tallest(std::span<const Item> items) {

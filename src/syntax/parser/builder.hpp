@@ -62,6 +62,7 @@ struct Rejected {
   Diagnostic diagnostic;
 };
 
+Diagnostic fault(std::string code, Span span, std::string message, std::string advice = {});
 [[noreturn]] void reject(std::string code, Span span, std::string message, std::string advice = {});
 
 struct Builder {

@@ -6,11 +6,9 @@
 namespace nupi::parser {
 namespace {
 
-Diagnostic fault(FileId file, std::uint32_t offset, std::string message) {
-  return {.code = "encoding",
-          .message = std::move(message),
-          .span = {file, offset, offset + 1},
-          .notes = {{"save the file as plain text in UTF-8"}}};
+Diagnostic not_text(FileId file, std::uint32_t offset, std::string message) {
+  return fault("encoding", {file, offset, offset + 1}, std::move(message),
+               "save the file as plain text in UTF-8");
 }
 
 bool looks_like_utf16(std::string_view source) {
@@ -23,13 +21,13 @@ bool looks_like_utf16(std::string_view source) {
 }  // namespace
 
 std::optional<Diagnostic> check_encoding(FileId file, std::string_view source) {
-  if (looks_like_utf16(source)) return fault(file, 0, "this file is in UTF-16, not UTF-8");
+  if (looks_like_utf16(source)) return not_text(file, 0, "this file is in UTF-16, not UTF-8");
   for (std::uint32_t offset = 0; offset < source.size();) {
     const auto byte = static_cast<unsigned char>(source[offset]);
-    if (byte == 0) return fault(file, offset, "this file holds a NUL byte, so it is not text");
+    if (byte == 0) return not_text(file, offset, "this file holds a NUL byte, so it is not text");
     const Character next = byte < 0x80 ? Character{byte} : first_character(source.substr(offset));
     if (next.code == kInvalidCharacter) {
-      return fault(
+      return not_text(
           file, offset,
           fmt::format("the byte 0x{:02X} is not valid UTF-8; the file may be in Latin-1, GBK or another "
                       "older encoding",

@@ -66,6 +66,9 @@ std::uint32_t word_size(std::string_view text) { return size_of<grammar::any_wor
 std::uint32_t number_size(std::string_view text) { return size_of<grammar::numeral>(text); }
 std::uint32_t quoted_size(std::string_view text) { return size_of<grammar::quoted>(text); }
 std::uint32_t reserved_size(std::string_view text) { return size_of<grammar::reserved>(text); }
+std::uint32_t declaration_start_size(std::string_view text) {
+  return size_of<grammar::declaration_start>(text);
+}
 
 std::uint32_t debris_size(std::string_view text) {
   return size_of<peg::star<peg::not_at<grammar::declaration_start>, grammar::debris>>(text);

@@ -16,6 +16,7 @@ std::uint32_t word_size(std::string_view text);
 std::uint32_t number_size(std::string_view text);
 std::uint32_t quoted_size(std::string_view text);
 std::uint32_t reserved_size(std::string_view text);
+std::uint32_t declaration_start_size(std::string_view text);
 // All that comes before the next declaration.
 std::uint32_t debris_size(std::string_view text);
 
