@@ -1,0 +1,112 @@
+// From the channels, rates and delays that a process names to the ports and timers where it waits.
+#include <fmt/core.h>
+
+#include "machine/machine.hpp"
+#include "program/operations.hpp"
+#include "program/value_text.hpp"
+
+namespace nupi {
+namespace {
+
+// The evaluator would point at the whole choice; this points at the one prefix.
+[[noreturn]] void fail_at(const Program& program, const Branch& branch, const ValueError& error) {
+  const auto index = static_cast<std::uint32_t>(&branch - program.branches.data());
+  const auto site = std::ranges::find_if(program.sites, [&](const Site& candidate) {
+    return index - candidate.branches.first < candidate.branches.size;
+  });
+  throw RunError(error, program.span_of(branch.prefix), program.name_of(site->definition));
+}
+
+}  // namespace
+
+NameId Machine::open_port(Value channel, const Branch& branch) {
+  Ports& ports = soup_.ports;
+  const Side side = side_of(branch.kind);
+  if (!channel.is_name()) {
+    const auto message = fmt::format("{} needs a channel, but got {}", side == kSenders ? "an output" : "an input",
+                                     describe(heap(), channel));
+    fail_at(*program_, branch, ValueError("wrong-kind", message));
+  }
+  NameId port = channel.id();
+  if (ports.is_open(port) && ports.arity(port) != branch.arity) {
+    port = heap().indexed(port, Value::tagged(Value::Tag::Arity, branch.arity));
+  }
+  if (!ports.is_open(port)) {
+    ports.cover(heap().name_extent());
+    ports.open(port, branch.arity);
+    if (heap().kind(port) == Heap::NameKind::Private) return port;
+    const NameId root = heap().root(port);
+    const bool is_public = heap().kind(root) == Heap::NameKind::Public;
+    if (is_public && program_->publics[root].observed) ports.observe(port);
+    if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root)) ports.set_rate(port, *rate);
+  }
+  if (side == kReceivers && ports.observed(port)) {
+    const auto message = fmt::format("an input on {}, which is observed: only the environment receives there",
+                                     brief_text(heap(), channel));
+    fail_at(*program_, branch, ValueError("observed-input", message));
+  }
+  return port;
+}
+
+NameId Machine::channel_of(NameId port) const {
+  const bool other_arity = heap().kind(port) == Heap::NameKind::Indexed && heap().index(port).is(Value::Tag::Arity);
+  return other_arity ? heap().base(port) : port;
+}
+
+void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
+  Ports& ports = soup_.ports;
+  NameId port = kSilent;
+  try {
+    if (kind == BranchKind::RatedTau) {
+      // Steps with one rate share a port, as the pairs of a rated channel do.
+      port = heap().indexed(kSilent, subject);
+      if (!ports.is_open(port)) {
+        const double rate = need_rate(heap(), subject);
+        ports.cover(heap().name_extent());
+        ports.open(port, 0);
+        ports.observe(port);
+        ports.set_rate(port, rate);
+      }
+    } else if (kind == BranchKind::After) {
+      if (copy_depth_ > 0 || refilling_) {
+        throw ValueError("replicated-timer", "an 'after' at the head of a replication would be due in endless copies at once");
+      }
+      const double delay = need_number(heap(), subject, "after");
+      if (delay < 0) wrong_kind(heap(), "after", "a delay of 0 or more", subject);
+      const Time wait = subject.is_small() ? Time{subject.as_small(), 0} : Time::decimal(delay);
+      if (!wait.due_by({})) {
+        soup_.timers.add(soup_.frames, {time_ + wait, party});
+        return;
+      }
+    }
+  } catch (const ValueError& error) {
+    fail_at(*program_, soup_.frames.branch(party), error);
+  }
+  ports.add(soup_.frames, port, kSenders, party);
+}
+
+void Machine::announce_message() {
+  const NameId channel = channel_of(port_);
+  const std::span<const Value> message = evaluator_.message();
+  if (observer != nullptr) observer->sent(channel, message);
+  if (!log || !soup_.ports.observed(port_)) return;
+
+  line_.clear();
+  const bool plain = channel == program_->print;
+  if (!plain) {
+    append_value(line_, heap(), Value::name(channel));
+    line_ += '<';
+  }
+  for (std::size_t i = 0; i < message.size(); ++i) {
+    if (i > 0) line_ += plain ? " " : ", ";
+    if (plain && message[i].is(Value::Tag::Text)) {
+      line_ += heap().symbols()[message[i].id()];
+    } else {
+      append_value(line_, heap(), message[i]);
+    }
+  }
+  if (!plain) line_ += '>';
+  log(line_);
+}
+
+}  // namespace nupi

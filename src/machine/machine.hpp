@@ -1,0 +1,133 @@
+// One running system: its processes, its clock and its scheduler.
+//
+// A machine is a value. A copy goes on exactly as the original would, and shares only the program.
+#pragma once
+
+#include <functional>
+
+#include "machine/nursery.hpp"
+#include "program/evaluator.hpp"
+
+namespace nupi {
+
+enum class End : std::uint8_t { Done, Deadlock, Steps, Time, Interrupted };
+
+std::string_view name_of(End end);
+
+struct Bounds {
+  std::uint64_t steps = UINT64_MAX;  // In all, not in this call.
+  Time until = Time::never();        // The steps at this time are included.
+};
+
+// Hears what a machine does. Values and frames that it is shown may be gone after the call.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+
+  // The step is about to be taken, at the machine's present time. Nothing has changed yet.
+  virtual void stepping(const Step& /*step*/) {}
+  // The step is an output, to a partner or to the environment.
+  virtual void sent(NameId /*channel*/, std::span<const Value> /*message*/) {}
+  virtual void drew(Value /*value*/) {}
+  // A call of a definition in CompileOptions::entered. A replicated call is made when its copy is used.
+  virtual void entered(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}
+  // The step is over.
+  virtual void stepped() {}
+};
+
+// All functions that run code throw RunError, after which the machine is good only for steps() and now().
+class Machine {
+ public:
+  Machine(std::shared_ptr<const Program> program, std::uint64_t seed, Limits limits = {});
+
+  // Receives each logged line, without its end. With no log, no line is built.
+  std::function<void(std::string_view)> log;
+  Observer* observer = nullptr;
+
+  // Calls a definition beside all that is running. A run starts with the model's `main`.
+  void start(DefinitionId definition, std::span<const Value> arguments = {});
+
+  // Takes steps until a bound or the end. Stopping at a bound and going on does not change the run.
+  End run(const Bounds& bounds = {});
+
+  // Step by step: `pick` lets time pass and chooses as `run` would, or gives nothing if no step comes by `until`.
+  std::optional<Step> pick(Time until = Time::never());
+  // `drawn` is the value of a draw, in place of a random one.
+  void take(const Step& step, std::optional<Value> drawn = std::nullopt);
+  // Moves the clock, which must not pass the first timer. A `continuous` time is one that a rate led to.
+  void advance(Time to, bool continuous = false);
+  // The values that an output would send, or the arguments of a draw. They last until the next call.
+  std::span<const Value> preview(Party party);
+
+  [[nodiscard]] bool can_step() const {
+    return soup_.ports.instant_steps() > 0 || soup_.ports.total_rate() > 0 || !soup_.timers.empty();
+  }
+  // Done or Deadlock, for a machine that cannot step.
+  [[nodiscard]] End ending() const;
+  void collect_garbage();
+
+  [[nodiscard]] std::uint64_t seed() const { return seed_; }
+  [[nodiscard]] std::uint64_t steps() const { return steps_; }
+  [[nodiscard]] Time time() const { return time_; }
+  // The time as the model reads it: to nine places, until a rate has had its say.
+  [[nodiscard]] double now() const { return (continuous_ ? time_ : time_.to_nine_places()).value(); }
+  [[nodiscard]] const Program& program() const { return *program_; }
+  [[nodiscard]] const Soup& soup() const { return soup_; }
+  [[nodiscard]] const Heap& heap() const { return evaluator_.heap; }
+  // Values made here last until the next step or collection, unless a process holds them.
+  Heap& heap() { return evaluator_.heap; }
+  // The channel of a port, which is the port itself unless the channel is used at several arities.
+  [[nodiscard]] NameId channel_of(NameId port) const;
+
+ private:
+  struct Sink;
+
+  void execute(Address entry);
+  void load(Frame frame);
+  void perform(Step step);
+  void commit(Step& step);
+  void refill_spent();
+  void resume(Party party, std::span<const Value> received);
+  void leave(ScopeId sequence);
+  std::optional<Step> pick_later(Time until);
+  void tidy();
+  [[nodiscard]] std::size_t bytes_in_use() const;
+  [[nodiscard]] std::size_t bytes_held() const;
+
+  // What the evaluator asks for, where it is not simple.
+  NameId open_port(Value channel, const Branch& branch);
+  void offer_silently(Party party, BranchKind kind, Value subject);
+  void announce_message();
+  void poll_within_step();
+
+  std::shared_ptr<const Program> program_;
+  Limits limits_;
+  std::uint64_t seed_;
+  Random random_;
+  Evaluator evaluator_;
+  Soup soup_;
+  Nursery nursery_;
+
+  std::uint64_t steps_ = 0;
+  Time time_;
+  bool continuous_ = false;
+  std::optional<Time> next_rated_;  // Drawn once for each state, so that a pause does not change the run.
+  std::size_t kept_bytes_ = 0;      // After the latest collection.
+
+  // The step under way.
+  ScopeId home_ = kTopScope;  // Where what is made goes.
+  NameId port_ = kSilent;
+  Frame held_ = kNoFrame;     // The receiver, between leaving its queues and going on.
+  std::optional<Value> drawn_;
+  std::uint32_t copy_depth_ = 0;  // Of replications that are unfolding their first copy.
+  bool refilling_ = false;
+  bool previewing_ = false;
+  bool announcing_ = false;
+  std::vector<ScopeId> spent_;
+  std::string line_;
+};
+
+}  // namespace nupi

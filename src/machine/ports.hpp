@@ -1,0 +1,247 @@
+// Where offers wait, and the weights by which the scheduler picks among them.
+//
+// A port is a channel at one arity, and has the NameId of that channel. Its weight is its number of pairs.
+// Silent steps and observed outputs are senders on ports where the environment is the one receiver.
+// Nothing here depends on the numbers of names or frames, so collecting garbage never changes a run.
+#pragma once
+
+#include <optional>
+
+#include "machine/frames.hpp"
+#include "machine/random.hpp"
+#include "machine/sum_tree.hpp"
+
+namespace nupi {
+
+enum Side : std::uint8_t { kSenders, kReceivers };
+
+constexpr Side side_of(BranchKind kind) { return kind == BranchKind::Input ? kReceivers : kSenders; }
+
+class Ports {
+ public:
+  // Equal processes that are counted instead of stored. They share one frame.
+  struct Crowd {
+    Party party;
+    std::uint32_t size = 0;
+  };
+  // A party, and which of its crowd it is.
+  struct Member {
+    Party party;
+    std::uint32_t number = 0;
+
+    bool operator==(const Member&) const = default;
+  };
+
+  // Opening. A port is opened, with its arity, before its first offer.
+  void cover(std::size_t name_extent) {
+    if (name_extent > ports_.size()) ports_.resize(name_extent + kSpare);
+  }
+  [[nodiscard]] bool accepts(NameId id, std::uint32_t arity, Side side) const {
+    return id < ports_.size() && ports_[id].width == arity + 1 && !(ports_[id].observed && side == kReceivers);
+  }
+  [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
+  void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
+  [[nodiscard]] std::uint32_t arity(NameId id) const { return ports_[id].width - 1; }
+  void observe(NameId id) { ports_[id].observed = ports_[id].queues[kReceivers].standing = true; }
+  void set_rate(NameId id, double rate) { extra(id).rate = rate; }
+  // For a name that is gone.
+  void close(NameId id);
+
+  // Offers.
+  void add(Frames& frames, NameId id, Side side, Party party) {
+    Queue& queue = ports_[id].queues[side];
+    frames.offer(party) = {id, queue.size};
+    if (queue.order == 0 && queue.size == 0) {
+      queue.first = party.frame;
+      queue.branch = static_cast<std::uint8_t>(party.branch);
+    } else {
+      if (queue.size >> queue.order != 0) [[unlikely]] widen(queue);
+      spilled_.at<Party>(queue.first)[queue.size] = party;
+    }
+    ++queue.size;
+    changed(id, side);
+  }
+  void remove(Frames& frames, Offer offer, Side side) {
+    Queue& queue = ports_[offer.port].queues[side];
+    if (--queue.size != offer.position) {
+      auto* const parties = spilled_.at<Party>(queue.first);
+      parties[offer.position] = parties[queue.size];
+      frames.offer(parties[offer.position]).position = offer.position;
+    }
+    changed(offer.port, side);
+  }
+  // Pairs that cannot meet, because they are branches of one choice.
+  void exclude(NameId id, std::int64_t pairs) {
+    extra(id).excluded += static_cast<std::uint64_t>(pairs);
+    touch(id);
+  }
+
+  // Crowds. A queue has few of them, because it is searched through them in turn.
+  [[nodiscard]] bool has_room_for_crowds(NameId id, Side side, std::uint32_t count) const;
+  void add_crowd(Frames& frames, NameId id, Side side, Party party);
+  void resize_crowd(Offer offer, Side side, std::int32_t change) {
+    Extra& more = extras_[ports_[offer.port].extra];
+    more.crowds[side][offer.position].size += static_cast<std::uint32_t>(change);
+    more.in_crowds[side] += static_cast<std::uint32_t>(change);
+    touch(offer.port);
+  }
+
+  // Brings the weights up to date. A port that a step leaves as it found it costs no more than the check.
+  void refresh() {
+    for (const NameId id : dirty_) {
+      Port& port = ports_[id];
+      port.dirty = false;
+      const std::uint64_t weight = pairs(id);
+      const State state = state_for(port, weight);
+      if (state != port.state) move(id, state);
+      if (state == State::Several) several_.set(port.slot, weight);
+      if (state == State::Rated) rated_.set(port.slot, *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+    }
+    dirty_.clear();
+  }
+
+  // Picking.
+  [[nodiscard]] std::uint64_t instant_steps() const { return single_.size() + several_.total(); }
+  [[nodiscard]] double total_rate() const { return rated_.total(); }
+  NameId pick_instant(Random& random) const {
+    const std::uint64_t point = random.below(instant_steps());
+    return point < single_.size() ? single_[point] : several_.find(point - single_.size());
+  }
+  NameId pick_rated(Random& random) const { return rated_.find(random.unit() * total_rate()); }
+  Member pick(NameId id, Side side, Random& random) const {
+    return member(id, side, static_cast<std::uint32_t>(random.below(count(id, side))));
+  }
+
+  // Looking.
+  [[nodiscard]] std::size_t extent() const { return ports_.size(); }
+  [[nodiscard]] bool observed(NameId id) const { return ports_[id].observed; }
+  [[nodiscard]] std::optional<double> rate(NameId id) const { return extras_[ports_[id].extra].rate; }
+  [[nodiscard]] bool enabled(NameId id) const { return ports_[id].state != State::Idle; }
+  [[nodiscard]] bool in_use(NameId id) const {
+    const Port& port = ports_[id];
+    return port.queues[kSenders].size + port.queues[kReceivers].size > 0 || port.dirty || enabled(id);
+  }
+  // The processes on one side, crowds included.
+  [[nodiscard]] std::uint32_t count(NameId id, Side side) const {
+    const Port& port = ports_[id];
+    return port.queues[side].size + (port.extra == 0 ? 0 : extras_[port.extra].in_crowds[side]);
+  }
+  [[nodiscard]] std::uint64_t pairs(NameId id) const {
+    const Port& port = ports_[id];
+    const std::uint64_t all = std::uint64_t{count(id, kSenders)} * (count(id, kReceivers) + (port.observed ? 1 : 0));
+    return port.extra == 0 ? all : all - extras_[port.extra].excluded;
+  }
+  // Those that are stored come first, then each crowd's.
+  [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
+  [[nodiscard]] Member member(NameId id, Side side, std::uint32_t number) const {
+    const Queue& queue = ports_[id].queues[side];
+    if (number < queue.size) return {queue.order == 0 ? Party{queue.first, queue.branch} : spilled_.at<Party>(queue.first)[number]};
+    number -= queue.size;
+    const Crowd* crowd = extras_[ports_[id].extra].crowds[side].data();
+    for (; number >= crowd->size; ++crowd) number -= crowd->size;
+    return {crowd->party, number};
+  }
+  // Calls visit(party, copies) for each party on one side.
+  template <class Visit>
+  void for_each_party(NameId id, Side side, const Visit& visit) const {
+    for (std::uint32_t i = 0; i < stored(id, side); ++i) visit(member(id, side, i).party, 1U);
+    if (ports_[id].extra == 0) return;
+    for (const Crowd& crowd : extras_[ports_[id].extra].crowds[side]) {
+      if (crowd.size > 0) visit(crowd.party, crowd.size);
+    }
+  }
+  template <class Visit>
+  void for_each_instant(const Visit& visit) const {
+    for (const NameId id : single_) visit(id);
+    several_.for_each(visit);
+  }
+  template <class Visit>
+  void for_each_rated(const Visit& visit) const { rated_.for_each(visit); }
+
+  [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const { return names * sizeof(Port) + spilled_.bytes_in_use(); }
+  [[nodiscard]] std::size_t bytes_held() const { return ports_.bytes() + spilled_.bytes_held() + extras_.bytes(); }
+
+ private:
+  static constexpr std::size_t kSpare = 64;
+  static constexpr std::size_t kMaxCrowds = 6;
+
+  // Most queues never hold two parties, so the first lives in the port itself.
+  struct Queue {
+    std::uint32_t size = 0;
+    std::uint32_t first = 0;  // The one party's frame, or the array of parties.
+    std::uint8_t branch = 0;
+    std::uint8_t order = 0;   // If not 0, the array has room for 2^order.
+    bool standing = false;    // The environment or a crowd is on this side too.
+  };
+  // Ports with one pair are the common case, and a flat list of them is twice as fast as the tree.
+  enum class State : std::uint8_t { Idle, Single, Several, Rated };
+  struct Port {
+    std::array<Queue, 2> queues;
+    std::uint32_t width = 0;  // The arity plus one, or 0 before it is opened.
+    std::uint32_t slot = 0;   // In the list or tree for its state.
+    std::uint32_t extra = 0;  // In extras_, or 0.
+    State state = State::Idle;
+    bool dirty = false;
+    bool observed = false;
+  };
+  struct Extra {
+    std::optional<double> rate;
+    std::uint64_t excluded = 0;
+    std::array<std::uint32_t, 2> in_crowds{};
+    std::array<std::array<Crowd, kMaxCrowds>, 2> crowds{};
+  };
+
+  // With nobody on the other side, the weight was 0 and still is.
+  void changed(NameId id, Side side) {
+    const Queue& other = ports_[id].queues[1 - side];
+    if (other.size != 0 || other.standing) touch(id);
+  }
+  void touch(NameId id) {
+    if (!std::exchange(ports_[id].dirty, true)) dirty_.push_back(id);
+  }
+  [[nodiscard]] State state_for(const Port& port, std::uint64_t weight) const {
+    if (weight == 0) return State::Idle;
+    if (port.extra != 0 && extras_[port.extra].rate) return *extras_[port.extra].rate > 0 ? State::Rated : State::Idle;
+    return weight == 1 ? State::Single : State::Several;
+  }
+  void move(NameId id, State state) {
+    Port& port = ports_[id];
+    switch (std::exchange(port.state, state)) {
+      case State::Idle: break;
+      case State::Single: {
+        const NameId last = single_.pop_back();
+        single_[port.slot] = last;
+        ports_[last].slot = port.slot;
+        break;
+      }
+      case State::Several: several_.remove(port.slot); break;
+      case State::Rated: rated_.remove(port.slot); break;
+    }
+    switch (state) {
+      case State::Idle: break;
+      case State::Single:
+        port.slot = static_cast<std::uint32_t>(single_.size());
+        single_.push_back(id);
+        break;
+      case State::Several: port.slot = several_.add(id); break;
+      case State::Rated: port.slot = rated_.add(id); break;
+    }
+  }
+  Extra& extra(NameId id) {
+    if (ports_[id].extra == 0) add_extra(id);
+    return extras_[ports_[id].extra];
+  }
+  void add_extra(NameId id);
+  void widen(Queue& queue);
+
+  Buffer<Port> ports_;
+  Buffer<Extra> extras_ = Buffer<Extra>(1);
+  Buffer<std::uint32_t> unused_extras_;
+  Arena spilled_;
+  Buffer<NameId> dirty_;
+  Buffer<NameId> single_;
+  SumTree<std::uint64_t> several_;
+  SumTree<double> rated_;
+};
+
+}  // namespace nupi

@@ -1,0 +1,157 @@
+#include "machine/report.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "program/value_text.hpp"
+
+namespace nupi {
+namespace {
+
+// The source on one line, cut short at a character's start.
+std::string excerpt(const Program& program, ProcessId term) {
+  constexpr std::size_t kLongest = 60;
+  std::string text;
+  for (const char c : program.model->sources.text(program.span_of(term))) {
+    if (text.size() >= kLongest && (static_cast<unsigned char>(c) & 0xC0U) != 0x80U) return text + "...";
+    const bool blank = static_cast<unsigned char>(c) <= ' ';
+    if (!blank || !text.ends_with(' ')) text += blank ? ' ' : c;
+  }
+  return text;
+}
+
+std::string describe_offer(const Machine& machine, Party party) {
+  const Soup& soup = machine.soup();
+  const Branch& branch = soup.frames.branch(party);
+  const Offer offer = soup.frames.offer(party);
+  if (offer.port == Offer::kTimer) {
+    return fmt::format("until time {}", soup.timers.all()[offer.position].deadline.to_nine_places().value());
+  }
+  std::string text = "to take a silent step";
+  if (branch.kind == BranchKind::Input || branch.kind == BranchKind::Output) {
+    const std::string values = branch.arity == 0 ? "" : fmt::format(" {} value{}", branch.arity, branch.arity == 1 ? "" : "s");
+    text = fmt::format("to {}{} on {}", branch.kind == BranchKind::Input ? "receive" : "send", values,
+                       brief_text(machine.heap(), Value::name(machine.channel_of(offer.port))));
+  }
+  if (const auto rate = soup.ports.rate(offer.port)) text += fmt::format(" at rate {}", *rate);
+  return text;
+}
+
+std::string describe_variables(const Machine& machine, Frame frame) {
+  constexpr std::size_t kMostShown = 8;
+  const Terms& terms = machine.program().model->terms;
+  const auto binders = machine.program().variables_of(machine.soup().frames.site(frame));
+  const auto values = machine.soup().frames.variables(frame);
+  std::string text;
+  for (std::size_t i = 0; i < std::min(binders.size(), kMostShown); ++i) {
+    const Symbol name = terms.binders[binders[i]].name;
+    text += fmt::format("{}{} = {}", i == 0 ? ", with " : ", ", name == kNone ? "_" : terms.symbols[name],
+                        brief_text(machine.heap(), values[i]));
+  }
+  return binders.size() > kMostShown ? text + ", ..." : text;
+}
+
+// A unit is one process. It is reported at the first frame in it.
+Frame first_frame(const Soup& soup, Part part) {
+  while (part.is_scope && soup.scopes[part.id].kind != ScopeKind::Replication) part = soup.scopes[part.id].parts.front();
+  return part.is_scope ? soup.scopes[part.id].frame : part.id;
+}
+
+std::string describe_unit(const Machine& machine, ScopeId unit) {
+  constexpr std::size_t kMostShown = 8;
+  const Soup& soup = machine.soup();
+  std::vector<std::string> offers;
+  std::size_t count = 0;
+  soup.for_each_part(Part::scope(unit), [&](Part part) {
+    for (std::uint32_t i = 0; !part.is_scope && i < soup.frames.site(part.id).branches.size; ++i) {
+      if (count++ < kMostShown) offers.push_back(describe_offer(machine, {part.id, i}));
+    }
+  });
+  if (count > kMostShown) offers.push_back(fmt::format("on {} more", count - kMostShown));
+  return fmt::format("{} {}", soup.scopes[unit].kind == ScopeKind::Replication ? "is replicated, and waits" : "waits",
+                     fmt::join(offers, " or "));
+}
+
+template <class Visit>
+void for_each_leftover(const Soup& soup, const Visit& visit) {
+  soup.for_each_process([&](Frame frame) {
+    if (!soup.tentative(frame)) visit(Part::process(frame), frame, soup.frames.site(frame).at_rest);
+  });
+  for (ScopeId id = kTopScope + 1; id < soup.scopes.size(); ++id) {
+    const Scope& scope = soup.scopes[id];
+    if (soup.is_unit(id)) {
+      visit(Part::scope(id), first_frame(soup, Part::scope(id)), soup.unit_at_rest(id));
+    } else if (scope.kind == ScopeKind::Sequence && !scope.tentative) {
+      visit(Part::scope(id), scope.frame, false);
+    }
+  }
+}
+
+std::string describe_part(const Machine& machine, Part part) {
+  if (!part.is_scope) return describe_waiting(machine, part.id);
+  const Scope& scope = machine.soup().scopes[part.id];
+  if (scope.tentative) return describe_unit(machine, part.id);
+  return describe_waiting(machine, scope.frame) + (scope.lost_parts ? "; a part of that waits on a channel that nobody else knows" : "");
+}
+
+// Shorter texts first, so that c[9] comes before c[10].
+bool reads_before(const std::string& a, const std::string& b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
+
+}  // namespace
+
+std::string describe_waiting(const Machine& machine, Frame frame) {
+  const Program& program = machine.program();
+  const Site& site = machine.soup().frames.site(frame);
+  if (site.kind == SiteKind::Sequel) return "waits for the left side of ';' to end";
+  if (site.kind == SiteKind::Replication) return "is replicated";
+  std::vector<std::string> offers;
+  std::vector<std::string> prefixes;
+  for (std::uint32_t i = 0; i < site.branches.size; ++i) {
+    offers.push_back(describe_offer(machine, {frame, i}));
+    prefixes.push_back(excerpt(program, program.branches_of(site)[i].prefix));
+  }
+  return fmt::format("waits {} ({}{}{})", fmt::join(offers, " or "), site.kind == SiteKind::Server ? "!" : "",
+                     fmt::join(prefixes, " + "), describe_variables(machine, frame));
+}
+
+Leftovers list_leftovers(Machine& machine, std::size_t most) {
+  machine.collect_garbage();
+  const Soup& soup = machine.soup();
+  const Program& program = machine.program();
+
+  struct Example {
+    Part part;
+    Frame frame;
+  };
+  Leftovers leftovers;
+  std::map<std::pair<bool, Span>, std::vector<Example>> places;
+  for_each_leftover(soup, [&](Part part, Frame frame, bool at_rest) {
+    (at_rest ? leftovers.at_rest : leftovers.stuck) += soup.copies(frame);
+    std::vector<Example>& examples = places[{at_rest, program.span_of(soup.frames.site(frame).term)}];
+    // Processes with no variables read the same, and are cheap to add up.
+    if (examples.size() < most || (!part.is_scope && soup.frames.variables(frame).empty())) examples.push_back({part, frame});
+  });
+
+  std::size_t places_left = places.size();
+  for (const auto& [place, examples] : places) {
+    if (leftovers.listed.size() >= most) break;
+    std::map<std::string, std::uint64_t, decltype(&reads_before)> counts(reads_before);
+    for (const Example& example : examples) counts[describe_part(machine, example.part)] += soup.copies(example.frame);
+    const std::size_t room = most - leftovers.listed.size();
+    std::size_t share = room - std::min(room - 1, --places_left);
+    for (auto entry = counts.begin(); entry != counts.end() && share-- > 0; ++entry) {
+      leftovers.listed.push_back({soup.frames.site(examples[0].frame).definition, place.second, entry->first, entry->second, place.first});
+    }
+  }
+  return leftovers;
+}
+
+Diagnostic explain(const RunError& error, const Machine& machine) {
+  Diagnostic diagnostic = error.diagnostic;
+  const std::string where = diagnostic.definition.empty() ? "" : fmt::format("in {}, ", diagnostic.definition);
+  diagnostic.notes.push_back({fmt::format("{}at step {}, time {}, with seed {}", where, machine.steps(), machine.now(), machine.seed())});
+  return diagnostic;
+}
+
+}  // namespace nupi

@@ -1,0 +1,179 @@
+// All that waits in one running system, as in a chemical abstract machine. It runs no code.
+#pragma once
+
+#include "machine/ports.hpp"
+#include "machine/scope.hpp"
+#include "machine/timers.hpp"
+
+namespace nupi {
+
+// An enabled step: one silent prefix or observed output, or an output with an input.
+struct Step {
+  NameId port = kSilent;
+  Party actor;
+  Party partner;  // The input, if there is one.
+  // The replication of which the two lie in different copies, if they do. Both are then given in its spare.
+  ScopeId across = kTopScope;
+
+  [[nodiscard]] bool has_partner() const { return partner.frame != kNoFrame; }
+};
+
+class Soup {
+ public:
+  explicit Soup(const Program& program);
+
+  Frames frames;
+  Ports ports;
+  Timers timers;
+  std::vector<Scope> scopes;  // kTopScope is a sequence that never ends.
+
+  // Puts a new process, whose offers are made, into a sequence that is not tentative.
+  void admit(Frame frame, ScopeId home) {
+    if (home != kTopScope) set_parent(Part::process(frame), home);
+    account(frame, 1);
+  }
+  // Takes back the offers of a process that was admitted. Its frame and its place in its sequence stay.
+  void withdraw(Frame frame) {
+    account(frame, -1);
+    if (in_crowd(frame)) {
+      resize_crowd(frame, -1);
+    } else {
+      retract(frame);
+    }
+  }
+
+  // Crowds.
+  [[nodiscard]] Frame crowd_at(SiteId site) const { return crowds_[site].frame; }
+  [[nodiscard]] bool in_crowd(Frame frame) const { return frames.site(frame).uniform && crowd_at(frames.site_id(frame)) == frame; }
+  // How many processes a frame stands for.
+  [[nodiscard]] std::uint32_t copies(Frame frame) const { return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1; }
+  void join_crowd(Frame crowd);
+  // Tells of a process admitted at a uniform site. Once there have been a few, it founds a crowd for the rest.
+  void consider_crowd(Frame like);
+  template <class Visit>
+  void for_each_crowd(const Visit& visit) const {
+    for (const SiteId site : crowded_) visit(crowd_at(site));
+  }
+
+  // Scopes.
+  ScopeId add_scope(ScopeKind kind, ScopeId parent, Frame frame);
+  void release_scope(ScopeId scope);
+  [[nodiscard]] bool tentative(Frame frame) const { return frames.scope(frame) != kTopScope && scopes[frames.scope(frame)].tentative; }
+  [[nodiscard]] ScopeId unit_of(Frame tentative_frame) const;
+  [[nodiscard]] bool is_unit(ScopeId scope) const { return scopes[scope].tentative && !scopes[scopes[scope].parent].tentative; }
+  // Works out which of a unit's offers cannot meet, and which heads it counts for.
+  void seal(const Heap& heap, ScopeId unit);
+  // Decides each choice above a tentative process, and makes each copy that holds it real. The replications that
+  // now lack a spare are added to `spent`.
+  void commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent);
+  // Removes a unit, but leaves it counted in its sequence.
+  void discard_unit(ScopeId unit);
+  // Calls visit(part) for a tentative part and all below it, each after its parent.
+  template <class Visit>
+  void for_each_part(Part top, const Visit& visit) const {
+    if (!top.is_scope) {
+      visit(top);
+      return;
+    }
+    // Nested walks use the stack above their caller's entries.
+    const std::size_t floor = to_walk_.size();
+    for (to_walk_.push_back(top); to_walk_.size() > floor;) {
+      const Part part = to_walk_.back();
+      to_walk_.pop_back();
+      if (part.is_scope) to_walk_.insert(to_walk_.end(), scopes[part.id].parts.rbegin(), scopes[part.id].parts.rend());
+      visit(part);
+    }
+  }
+
+  // The values of Step::across with which a sender and a receiver on a port can meet. A party's crowd must have
+  // two members for it to meet its own frame.
+  [[nodiscard]] std::vector<ScopeId> ways_to_meet(const Heap& heap, NameId port, Party sender, Party receiver) const;
+  // One of a port's steps, each as likely as the others.
+  Step pick(const Heap& heap, NameId port, Random& random) const {
+    for (;;) {
+      const Ports::Member sender = ports.pick(port, kSenders, random);
+      if (ports.observed(port)) return {port, sender.party};
+      const Ports::Member receiver = ports.pick(port, kReceivers, random);
+      Step step{port, sender.party, receiver.party};
+      if (step.actor.frame != step.partner.frame && !tentative(step.actor.frame)) [[likely]] return step;
+      if (pick_way(heap, step, sender.number == receiver.number, random)) return step;
+    }
+  }
+
+  // Calls visit(frame) once for each waiting process or crowd, in no set order.
+  template <class Visit>
+  void for_each_process(const Visit& visit) const {
+    const auto by_first_offer = [&](Party party, std::uint32_t /*copies*/) {
+      if (party.branch == 0) visit(party.frame);
+    };
+    for (NameId port = 0; port < ports.extent(); ++port) {
+      ports.for_each_party(port, kSenders, by_first_offer);
+      ports.for_each_party(port, kReceivers, by_first_offer);
+    }
+    for (const Timers::Timer& timer : timers.all()) by_first_offer(timer.party, 1);
+  }
+  // The processes at the head of a definition in CompileOptions::counted.
+  [[nodiscard]] std::int64_t count(DefinitionId definition) const { return counts_[definition]; }
+  [[nodiscard]] bool unit_at_rest(ScopeId unit) const;
+
+  [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const {
+    return frames.arena().bytes_in_use() + ports.bytes_in_use(names) + (scopes.size() - unused_scopes_.size()) * sizeof(Scope);
+  }
+  [[nodiscard]] std::size_t bytes_held() const {
+    return frames.arena().bytes_held() + ports.bytes_held() + scopes.capacity() * sizeof(Scope) + timers.all().size_bytes();
+  }
+
+ private:
+  struct CrowdAtSite {
+    Frame frame = kNoFrame;
+    std::uint32_t size = 0;  // Before it is founded, how many processes have come here.
+  };
+
+  void retract(Frame frame) {
+    const std::uint32_t branches = frames.site(frame).branches.size;
+    const Branch* const branch = &frames.branch({frame, 0});
+    for (std::uint32_t i = 0; i < branches; ++i) {
+      const Offer offer = frames.offer({frame, i});
+      if (offer.port == Offer::kTimer) [[unlikely]] {
+        timers.remove(frames, offer.position);
+      } else {
+        ports.remove(frames, offer, side_of(branch[i].kind));
+      }
+    }
+  }
+  void account(Frame frame, std::int32_t change) {
+    const Site& site = frames.site(frame);
+    if (site.counted) counts_[site.definition] += change;
+    if (site.mixed) exclude_own_pairs(frame, change);
+  }
+  void resize_crowd(Frame crowd, std::int32_t change) {
+    crowds_[frames.site_id(crowd)].size += static_cast<std::uint32_t>(change);
+    const std::uint32_t branches = frames.site(crowd).branches.size;
+    const Branch* const branch = &frames.branch({crowd, 0});
+    for (std::uint32_t i = 0; i < branches; ++i) ports.resize_crowd(frames.offer({crowd, i}), side_of(branch[i].kind), change);
+  }
+  void exclude_own_pairs(Frame frame, std::int32_t change);
+  bool pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const;
+  void unseal(ScopeId unit);
+  void count_heads(ScopeId unit);
+  void set_parent(Part part, ScopeId parent);
+  void adopt(const Heap& heap, Part part);
+  void discard(Part part);
+
+  std::vector<CrowdAtSite> crowds_;
+  std::vector<SiteId> crowded_;
+  std::vector<std::int64_t> counts_;
+  std::vector<ScopeId> unused_scopes_;
+  mutable std::vector<Part> to_walk_;
+};
+
+inline void Soup::join_crowd(Frame crowd) {
+  constexpr std::uint32_t kMaxCrowd = 500'000'000;  // Keeps the counts of a port in range.
+  if (crowds_[frames.site_id(crowd)].size == kMaxCrowd) [[unlikely]] {
+    throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);
+  }
+  resize_crowd(crowd, 1);
+  account(crowd, 1);
+}
+
+}  // namespace nupi

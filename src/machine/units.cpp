@@ -1,0 +1,168 @@
+// Which offers of one unit can meet.
+//
+// Two offers meet within one copy unless the lowest scope that holds both is a choice. They meet across two
+// copies of a replication above both if the copies share their channel. A pair counts once, in however many
+// ways it can meet.
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "machine/soup.hpp"
+
+namespace nupi {
+namespace {
+
+struct UnitOffer {
+  NameId port;
+  std::uint32_t order;  // In the walk, since no result may depend on the numbers of ports.
+  Frame frame;
+  Side side;
+};
+
+// Counts the pairs on one port that cannot meet. The pairs whose lowest scope is s are those within s, less
+// those within each of its parts, so the total is a sum over parts and needs no loop over pairs.
+class ExclusionCounter {
+ public:
+  ExclusionCounter(const Soup& soup, ScopeId unit, std::uint64_t serial) : soup_(soup), unit_(unit), serial_(serial) {}
+
+  std::int64_t count(std::span<const UnitOffer> offers) {
+    std::int64_t excluded = 0;
+    for (std::size_t i = 0; i < offers.size();) {
+      const Frame frame = offers[i].frame;
+      Sides own{};
+      for (; i < offers.size() && offers[i].frame == frame; ++i) ++own[offers[i].side];
+      const ScopeId scope = soup_.frames.scope(frame);
+      const bool apart = soup_.frames.site(frame).kind != SiteKind::Server && !copied(scope);
+      excluded += pairs(own) * (int{apart} - int{separates(scope)});
+      for (ScopeId above = scope;; above = soup_.scopes[above].parent) {
+        within_[above][kSenders] += own[kSenders];
+        within_[above][kReceivers] += own[kReceivers];
+        if (above == unit_) break;
+      }
+    }
+    for (const auto& [scope, sides] : within_) {
+      excluded += pairs(sides) * (int{separates(scope)} - int{scope != unit_ && separates(soup_.scopes[scope].parent)});
+    }
+    return excluded;
+  }
+
+ private:
+  using Sides = std::array<std::int64_t, 2>;
+  static std::int64_t pairs(const Sides& sides) { return sides[kSenders] * sides[kReceivers]; }
+
+  [[nodiscard]] bool separates(ScopeId scope) const { return soup_.scopes[scope].kind == ScopeKind::Choice && !copied(scope); }
+
+  // Whether a second copy of what is in this scope would offer on the same port.
+  [[nodiscard]] bool copied(ScopeId scope) const {
+    while (scope != unit_ && soup_.scopes[scope].kind != ScopeKind::Replication) scope = soup_.scopes[scope].parent;
+    return soup_.scopes[scope].kind == ScopeKind::Replication && serial_ <= soup_.scopes[scope].shared_serial;
+  }
+
+  const Soup& soup_;
+  ScopeId unit_;
+  std::uint64_t serial_;
+  boost::unordered_flat_map<ScopeId, Sides> within_;
+};
+
+std::vector<ScopeId> tentative_scopes_above(const Soup& soup, Frame frame) {
+  std::vector<ScopeId> path;
+  for (ScopeId id = soup.frames.scope(frame); soup.scopes[id].tentative; id = soup.scopes[id].parent) path.push_back(id);
+  return path;
+}
+
+}  // namespace
+
+void Soup::seal(const Heap& heap, ScopeId unit) {
+  thread_local std::vector<UnitOffer> offers;
+  offers.clear();
+  std::array<bool, 2> has_side{};
+  bool has_counted = false;
+  for_each_part(Part::scope(unit), [&](Part part) {
+    if (part.is_scope) return;
+    const Site& site = frames.site(part.id);
+    has_counted |= site.counted;
+    for (std::uint32_t i = 0; i < site.branches.size; ++i) {
+      const BranchKind kind = frames.branch({part.id, i}).kind;
+      if (kind != BranchKind::Input && kind != BranchKind::Output) continue;
+      has_side[side_of(kind)] = true;
+      offers.push_back({frames.offer({part.id, i}).port, static_cast<std::uint32_t>(offers.size()), part.id, side_of(kind)});
+    }
+  });
+  if (has_counted) count_heads(unit);
+  if (!has_side[kSenders] || !has_side[kReceivers]) return;
+
+  std::ranges::sort(offers, {}, [](const UnitOffer& offer) { return std::uint64_t{offer.port} << 32U | offer.order; });
+  std::vector<std::pair<std::uint32_t, Scope::Exclusion>> found;
+  for (auto first = offers.begin(); first != offers.end();) {
+    const auto last = std::find_if(first, offers.end(), [&](const UnitOffer& offer) { return offer.port != first->port; });
+    if (std::any_of(first, last, [&](const UnitOffer& offer) { return offer.side != first->side; })) {
+      const std::int64_t pairs = ExclusionCounter(*this, unit, heap.serial(Value::name(first->port))).count({first, last});
+      if (pairs > 0) found.push_back({first->order, {first->port, pairs}});
+    }
+    first = last;
+  }
+  std::ranges::sort(found, {}, [](const auto& entry) { return entry.first; });
+  for (const auto& [order, exclusion] : found) {
+    scopes[unit].exclusions.push_back(exclusion);
+    ports.exclude(exclusion.port, exclusion.pairs);
+  }
+}
+
+// A choice is one process, so it counts once for each definition that its branches come from. A spare copy
+// has not started, and does not count.
+void Soup::count_heads(ScopeId unit) {
+  std::vector<DefinitionId>& heads = scopes[unit].heads;
+  for (std::vector<ScopeId> to_visit{unit}; !to_visit.empty();) {
+    const Scope& scope = scopes[to_visit.back()];
+    to_visit.pop_back();
+    if (scope.kind == ScopeKind::Replication) continue;
+    const auto first = std::ssize(heads);
+    for (const Part part : scope.parts) {
+      if (part.is_scope) {
+        to_visit.push_back(part.id);
+      } else if (const Site& site = frames.site(part.id); site.counted &&
+                 (scope.kind != ScopeKind::Choice || std::find(heads.begin() + first, heads.end(), site.definition) == heads.end())) {
+        heads.push_back(site.definition);
+      }
+    }
+  }
+  for (const DefinitionId head : heads) ++counts_[head];
+}
+
+void Soup::unseal(ScopeId unit) {
+  Scope& scope = scopes[unit];
+  for (const Scope::Exclusion& exclusion : scope.exclusions) ports.exclude(exclusion.port, -exclusion.pairs);
+  for (const DefinitionId head : scope.heads) --counts_[head];
+  scope.exclusions.clear();
+  scope.heads.clear();
+}
+
+std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sender, Party receiver) const {
+  const bool same_frame = sender.frame == receiver.frame;
+  std::vector<ScopeId> common = tentative_scopes_above(*this, sender.frame);
+  const std::vector<ScopeId> other = tentative_scopes_above(*this, receiver.frame);
+  common.erase(common.begin(), std::mismatch(common.rbegin(), common.rend(), other.rbegin(), other.rend()).first.base());
+
+  const bool within_one_copy = same_frame ? frames.site(sender.frame).kind == SiteKind::Server || copies(sender.frame) > 1
+                                          : common.empty() || scopes[common.front()].kind != ScopeKind::Choice;
+  std::vector<ScopeId> ways;
+  if (within_one_copy) ways.push_back(kTopScope);
+  for (const ScopeId id : common) {
+    const Scope& scope = scopes[id];
+    if (scope.kind != ScopeKind::Replication || heap.serial(Value::name(port)) > scope.shared_serial) continue;
+    // Where nothing ties the two parts of a copy together, a second copy would leave just one whole copy more,
+    // and P | !P is !P.
+    if (!within_one_copy || scope.makes_names || id != common.front()) ways.push_back(id);
+  }
+  return ways;
+}
+
+bool Soup::pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const {
+  if (!tentative(step.partner.frame)) {
+    return step.actor.frame != step.partner.frame || !same_member || frames.site(step.actor.frame).kind == SiteKind::Server;
+  }
+  const std::vector<ScopeId> ways = ways_to_meet(heap, step.port, step.actor, step.partner);
+  if (ways.empty()) return false;
+  step.across = ways[random.below(ways.size())];
+  return true;
+}
+
+}  // namespace nupi

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <vector>
+
+#include "program/operations.hpp"
+#include "program/value_text.hpp"
+
+namespace nupi {
+namespace {
+
+std::string_view name_of(Builtin builtin) { return kBuiltins[static_cast<std::size_t>(builtin)].name; }
+
+void need_items(std::span<const Value> items, Builtin builtin) {
+  if (items.empty()) throw ValueError("empty-list", fmt::format("{} of an empty list", name_of(builtin)));
+}
+
+// The functions that make one list from another.
+Value rearrange(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
+  auto kept = need_list(heap, arguments[0], name_of(builtin));
+  if (builtin == Builtin::Tail) {
+    need_items(kept, builtin);
+    kept = kept.subspan(1);
+  } else if (builtin == Builtin::Take || builtin == Builtin::Drop) {
+    const std::int64_t count = need_whole(heap, arguments[1], name_of(builtin));
+    if (count < 0) wrong_kind(heap, name_of(builtin), "a count of 0 or more", arguments[1]);
+    const std::size_t cut = std::min(static_cast<std::size_t>(count), kept.size());
+    kept = builtin == Builtin::Take ? kept.first(cut) : kept.subspan(cut);
+  }
+  thread_local std::vector<Value> items;
+  items.assign(kept.begin(), kept.end());
+  if (builtin == Builtin::Reverse) std::ranges::reverse(items);
+  if (builtin == Builtin::Remove) std::erase(items, arguments[1]);
+  if (builtin == Builtin::Sort) {
+    const auto before = [&](Value a, Value b) {
+      return Value::both_small(a, b) ? a.as_small() < b.as_small() : std::is_lt(compare_values(heap, a, b));
+    };
+    if (!std::ranges::is_sorted(items, before)) std::ranges::stable_sort(items, before);
+  }
+  return heap.list(items);
+}
+
+Value extreme(const Heap& heap, Builtin builtin, std::span<const Value> arguments) {
+  const auto items = arguments.size() == 1 ? need_list(heap, arguments[0], name_of(builtin)) : arguments;
+  need_items(items, builtin);
+  Value best = items[0];
+  for (const Value item : items) {
+    need_number(heap, item, name_of(builtin));
+    const std::weak_ordering order = compare_values(heap, item, best);
+    if (builtin == Builtin::Min ? std::is_lt(order) : std::is_gt(order)) best = item;
+  }
+  return best;
+}
+
+Value total(Heap& heap, Value list) {
+  const std::size_t size = need_list(heap, list, "sum").size();
+  Value sum = Value::small(0);
+  for (std::size_t i = 0; i < size; ++i) sum = apply_operator(heap, OperatorKind::Add, sum, heap.items(list)[i]);
+  return sum;
+}
+
+// Whole powers are exact, like the rest of whole arithmetic.
+Value power(Heap& heap, Value base, Value exponent) {
+  const double a = need_number(heap, base, "pow");
+  const double b = need_number(heap, exponent, "pow");
+  if (!base.is_whole() || !exponent.is_whole() || b < 0) return heap.number(std::pow(a, b));
+  Value result = Value::small(1);
+  for (std::int64_t left = heap.as_whole(exponent); left > 0; left /= 2) {
+    if (left % 2 == 1) result = apply_operator(heap, OperatorKind::Multiply, result, base);
+    if (left > 1) base = apply_operator(heap, OperatorKind::Multiply, base, base);
+  }
+  return result;
+}
+
+Value of_one_number(Heap& heap, Builtin builtin, Value value) {
+  const double x = need_number(heap, value, name_of(builtin));
+  switch (builtin) {
+    case Builtin::Abs: return x < 0 ? negate(heap, value) : value;
+    case Builtin::Floor: return value.is_whole() ? value : heap.number(std::floor(x));
+    case Builtin::Ceil: return value.is_whole() ? value : heap.number(std::ceil(x));
+    case Builtin::Round: return value.is_whole() ? value : heap.number(std::round(x));
+    case Builtin::Sqrt:
+      if (x < 0) wrong_kind(heap, "sqrt", "a number of 0 or more", value);
+      return heap.number(std::sqrt(x));
+    case Builtin::Log:
+      if (x <= 0) wrong_kind(heap, "log", "a number above 0", value);
+      return heap.number(std::log(x));
+    case Builtin::Exp: return heap.number(std::exp(x));
+    case Builtin::Sin: return heap.number(std::sin(x));
+    default: return heap.number(std::cos(x));
+  }
+}
+
+}  // namespace
+
+Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
+  switch (builtin) {
+    case Builtin::Len: return Value::small(std::ssize(need_list(heap, arguments[0], "len")));
+    case Builtin::Contains: {
+      const auto items = need_list(heap, arguments[0], "contains");
+      return Value::boolean(std::ranges::find(items, arguments[1]) != items.end());
+    }
+    case Builtin::Head: {
+      const auto items = need_list(heap, arguments[0], "head");
+      need_items(items, builtin);
+      return items[0];
+    }
+    case Builtin::Sort:
+    case Builtin::Reverse:
+    case Builtin::Tail:
+    case Builtin::Take:
+    case Builtin::Drop:
+    case Builtin::Remove: return rearrange(heap, builtin, arguments);
+    case Builtin::Sum: return total(heap, arguments[0]);
+    case Builtin::Min:
+    case Builtin::Max: return extreme(heap, builtin, arguments);
+    case Builtin::Pow: return power(heap, arguments[0], arguments[1]);
+    default: return of_one_number(heap, builtin, arguments[0]);
+  }
+}
+
+}  // namespace nupi

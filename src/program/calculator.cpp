@@ -1,0 +1,48 @@
+#include "program/calculator.hpp"
+
+#include "program/run_code.hpp"
+
+namespace nupi {
+
+struct Calculator::Sink {
+  Calculator& calculator;
+
+  void poll() const {
+    constexpr std::size_t kSlack = std::size_t{32} << 20U;
+    if (calculator.heap().bytes_in_use() > 2 * calculator.kept_bytes_ + kSlack) calculator.collect(true);
+    Limits().check(calculator.evaluator_.bytes_held());
+  }
+  [[noreturn]] static Value now() { throw ValueError("no-clock", "'now' has no value outside a run"); }
+
+  // An expression holds no process, so none of these is ever called.
+  static void set_rate(NameId /*name*/, double /*rate*/) {}
+  static void enter(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}
+  static bool post() { return false; }
+  static Value draw(Distribution /*distribution*/) { return {}; }
+  static void wait(SiteId /*site*/, Operands /*operands*/) {}
+  static void split() {}
+  static void begin_choice() {}
+  static void end_branch() {}
+  static void end_choice() {}
+  static void begin_sequence() {}
+  static bool end_sequence(SiteId /*site*/, Operands /*operands*/) { return false; }
+  static void begin_copy(SiteId /*site*/, Operands /*operands*/) {}
+  static void end_copy() {}
+};
+
+Value Calculator::call(Address entry, std::span<const Value> arguments) {
+  std::ranges::copy(arguments, evaluator_.arguments());
+  evaluator_.begin_step();
+  Sink sink{*this};
+  evaluator_.run(sink, entry);
+  return evaluator_.arguments()[0];
+}
+
+void Calculator::collect(bool running) {
+  Buffer<NameId> found;
+  evaluator_.mark(running, found);
+  heap().sweep();
+  kept_bytes_ = heap().bytes_in_use();
+}
+
+}  // namespace nupi

@@ -1,0 +1,67 @@
+#include "program/compile.hpp"
+
+#include "program/calculator.hpp"
+#include "program/operations.hpp"
+#include "program/processes.hpp"
+#include "program/sites.hpp"
+
+namespace nupi {
+namespace {
+
+struct RateCode {
+  const RatedChannel* declaration;
+  NameId name;
+  Address entry;
+};
+
+void work_out_constants(Program& program, const std::vector<Address>& params, const std::vector<RateCode>& rates) {
+  Calculator calculator(program);
+  for (std::size_t i = 0; i < params.size(); ++i) program.constants[i] = calculator.call(params[i], {});
+  for (const RateCode& rate : rates) {
+    const Terms& terms = program.model->terms;
+    try {
+      program.publics[rate.name].rate = need_rate(calculator.heap(), calculator.call(rate.entry, {}));
+    } catch (const ValueError& error) {
+      throw RunError(error, terms.exprs[rate.declaration->rate].span, terms.symbols[rate.declaration->name]);
+    }
+  }
+  calculator.collect();
+  program.heap = std::move(calculator.heap());
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const CompileOptions& options) {
+  const Model& source = *model;
+  Heap heap(std::shared_ptr<const Symbols>(model, &source.terms.symbols));
+  auto program = std::make_shared<Program>(Program{.model = std::move(model), .heap = std::move(heap)});
+  program->publics.emplace_back();  // kSilent
+  program->constants.resize(source.params.size());
+
+  Emitter out(*program);
+  program->print = out.public_name(source.print);
+  program->publics[program->print].observed = true;
+  for (const Observed& observed : source.observed) {
+    const NameId name = out.public_name(observed.name);
+    program->publics[name].observed = true;
+  }
+
+  ExpressionCompiler expressions(out);
+  compile_processes(out, expressions, find_sites(*program, options), options);
+  expressions.compile_functions();
+  for (const Query& query : options.queries) program->queries.push_back(expressions.compile_query(query, kNone));
+  std::vector<Address> params;
+  params.reserve(source.params.size());
+  for (const Param& param : source.params) params.push_back(expressions.compile_query({param.value}, param.name));
+  std::vector<RateCode> rates;
+  rates.reserve(source.rated_channels.size());
+  for (const RatedChannel& channel : source.rated_channels) {
+    rates.push_back({&channel, out.public_name(channel.name), expressions.compile_query({channel.rate}, channel.name)});
+  }
+  out.link();
+
+  work_out_constants(*program, params, rates);
+  return program;
+}
+
+}  // namespace nupi

@@ -1,0 +1,28 @@
+// From a model to a program.
+#pragma once
+
+#include "program/program.hpp"
+#include "program/run_error.hpp"
+
+namespace nupi {
+
+// An expression of a property or measure, compiled as a function. Its arguments are the values of
+// `variables`, then those of `holes`: the parts, such as `count(Name)`, that the caller works out.
+struct Query {
+  ExprId expression = kNone;
+  std::vector<BinderId> variables;
+  std::vector<ExprId> holes;
+};
+
+// What onlookers need. None of it changes a run.
+struct CompileOptions {
+  std::vector<DefinitionId> counted;  // The machine counts the processes at these heads, and keeps them.
+  std::vector<DefinitionId> entered;  // An observer hears of the calls of these.
+  std::vector<BinderId> looked_at;    // Parameters that are kept at their definition's head, even if unused.
+  std::vector<Query> queries;
+};
+
+// Also works out the params and the rates of channels, and throws RunError if one has no value.
+std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const CompileOptions& options = {});
+
+}  // namespace nupi

@@ -1,0 +1,106 @@
+#include "program/evaluator.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "program/operations.hpp"
+
+namespace nupi {
+
+std::size_t default_memory_limit() {
+  static const std::size_t kLimit = [] {
+    auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
+    if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) bytes = std::min(bytes, container);
+    return bytes / 4 * 3;
+  }();
+  return kLimit;
+}
+
+void Limits::check(std::size_t bytes_held) const {
+  if (interrupted()) throw ValueError("interrupted", "interrupted", Fault::Interrupt);
+  if (bytes_held > memory) {
+    throw ValueError("memory-limit", fmt::format("the model needs more than the memory limit of {} MB", memory >> 20U),
+                     Fault::Limit);
+  }
+}
+
+Evaluator::Evaluator(const Program& program) : heap(program.heap), program_(&program) {
+  stack_.resize(program.registers);
+  std::size_t longest = 1;
+  for (const Branch& branch : program.branches) longest = std::max<std::size_t>(longest, branch.arity);
+  message_.resize(longest + 1);  // A draw has up to two arguments.
+}
+
+void Evaluator::mark(bool running, Buffer<NameId>& found) {
+  for (const Value constant : program_->constants) heap.mark(constant, found);
+  if (!running) {
+    shrink_stack();
+    message_size_ = 0;
+  }
+  for (const Value value : stack_) heap.mark(value, found);
+  for (const Value value : items_) heap.mark(value, found);
+  for (const Value value : message()) heap.mark(value, found);
+}
+
+void Evaluator::shrink_stack() {
+  stack_ = {};
+  stack_.resize(program_->registers);
+  returns_ = {};
+  items_ = {};
+}
+
+void Evaluator::fail(const Instruction* at, const ValueError& error) {
+  returns_.clear();
+  items_.clear();
+  const Origin& origin = program_->origins[static_cast<std::size_t>(at - program_->code.data())];
+  throw RunError(error, origin.span, origin.declaration == kNone ? "" : heap.symbols()[origin.declaration]);
+}
+
+void Evaluator::check_counts() const {
+  if (calls_ > kMaxCalls) {
+    throw ValueError("unfolding-limit",
+                     fmt::format("more than {} million calls in one step: does this recursion end?", kMaxCalls / 1'000'000),
+                     Fault::Limit);
+  }
+  if (rounds_ > kMaxRounds) {
+    throw ValueError("unfolding-limit", fmt::format("more than {} million rounds of par, sum and for in one step",
+                                                    kMaxRounds / 1'000'000), Fault::Limit);
+  }
+  if (items_.size() > kMaxListLength) {
+    throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength), Fault::Limit);
+  }
+}
+
+// A loop is its count so far, its length, and its first number or its list.
+void Evaluator::begin_range(Value* loop, Value first, Value last) const {
+  const std::int64_t from = need_whole(heap, first, "a range");
+  const std::int64_t to = need_whole(heap, last, "a range");
+  const std::uint64_t span = static_cast<std::uint64_t>(to) - static_cast<std::uint64_t>(from);
+  if (to >= from && span >= kMaxRounds) {
+    throw ValueError("unfolding-limit", fmt::format("the range {}..{} has more than the limit of {} million numbers", from,
+                                                    to, kMaxRounds / 1'000'000), Fault::Limit);
+  }
+  loop[0] = Value::small(0);
+  loop[1] = Value::small(to >= from ? to - from + 1 : 0);
+  loop[2] = first;
+}
+
+Value Evaluator::end_list(Value start) {
+  const auto first = static_cast<std::size_t>(start.as_small());
+  const Value list = heap.list({items_.data() + first, items_.size() - first});
+  items_.resize(first);
+  return list;
+}
+
+bool Evaluator::ordered(const Instruction& jump, Value left, Value right) {
+  // For the error, which names the operator as it was written.
+  if (!left.is_number() || !right.is_number()) apply_operator(heap, static_cast<OperatorKind>(jump.detail), left, right);
+  const OperatorKind kind = jump.op == Op::JumpUnlessLess ? OperatorKind::Less : OperatorKind::LessEqual;
+  return apply_operator(heap, kind, left, right) == kTrue;
+}
+
+}  // namespace nupi

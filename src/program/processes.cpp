@@ -1,0 +1,204 @@
+#include "program/processes.hpp"
+
+#include <ranges>
+
+namespace nupi {
+namespace {
+
+class ProcessCompiler {
+ public:
+  ProcessCompiler(Emitter& out, ExpressionCompiler& expressions, const std::vector<SiteId>& site_of)
+      : out_(out), program_(out.program), terms_(out.terms), expressions_(expressions), site_of_(site_of) {}
+
+  void definition(DefinitionId id, bool announced) {
+    const Definition& definition = program_.model->definitions[id];
+    program_.definitions[id] = out_.begin_block(definition.name, terms_.ids(definition.parameters));
+    if (announced) out_.emit({.op = Op::Enter, .a = static_cast<std::int32_t>(id), .b = out_.top}, definition.span);
+    process(definition.body, true);
+  }
+
+  void site(Site& site) {
+    const Symbol declaration = program_.model->definitions[site.definition].name;
+    if (site.branches.size == 0) {
+      site.entry = out_.begin_block(declaration, program_.variables_of(site));
+      process(site.kind == SiteKind::Sequel ? site.term : terms_.processes[site.term].next, true);
+    }
+    for (Branch& branch : std::span(program_.branches).subspan(site.branches.first, site.branches.size)) {
+      branch.entry = out_.begin_block(declaration, program_.variables_of(site));
+      continuation(terms_.processes[branch.prefix]);
+    }
+  }
+
+ private:
+  // What a form still has to emit after the form that it covers. Chains are compiled in a loop, so these pile up.
+  struct Closing {
+    enum class Kind : std::uint8_t { Land, EndLoop, Emit } kind;
+    Address at = 0;
+    Op op = Op::Return;
+  };
+  struct Chain {
+    bool tail;  // Nothing follows in this block, so the chain must end by returning.
+    std::vector<Closing> closings;
+
+    void then_land(Address jump) { closings.push_back({Closing::Kind::Land, jump}); }
+    void then_emit(Op op) { closings.push_back({Closing::Kind::Emit, 0, op}); }
+    // For a form whose own code follows what it covers.
+    void leave_tail() {
+      if (std::exchange(tail, false)) then_emit(Op::Return);
+    }
+  };
+
+  void continuation(const Process& prefix) {
+    if (prefix.kind == ProcessKind::Output || prefix.kind == ProcessKind::Draw) {
+      const Operand top = out_.top;
+      const auto message = expressions_.values(prefix.arguments);
+      out_.emit({.op = Op::Post, .b = static_cast<std::int32_t>(message.size()), .c = out_.operand_list(message)},
+                prefix.span);
+      out_.top = top;
+    }
+    for (const BinderId binder : terms_.ids(prefix.binders)) out_.bind(binder, out_.take_registers());
+    if (prefix.kind == ProcessKind::Draw) {
+      out_.emit({Op::Draw, static_cast<std::uint8_t>(prefix.distribution), out_.top - 1}, prefix.span);
+    }
+    process(prefix.next, true);
+  }
+
+  void process(ProcessId id, bool tail) {
+    const Span span = terms_.processes[id].span;
+    const Operand top = out_.top;
+    Chain chain{tail};
+    while (id != kNone) id = form(id, chain);
+    for (const Closing& closing : std::views::reverse(chain.closings)) {
+      switch (closing.kind) {
+        case Closing::Kind::Land: out_.land(closing.at); break;
+        case Closing::Kind::EndLoop: expressions_.end_loop(closing.at); break;
+        case Closing::Kind::Emit: out_.emit({closing.op}, span); break;
+      }
+    }
+    out_.top = top;
+  }
+
+  // Compiles one form, and returns the form that it covers, or kNone at the end of the chain.
+  ProcessId form(ProcessId id, Chain& chain) {
+    const Process& term = terms_.processes[id];
+    if (site_of_[id] != kNone) {
+      enter_site(site_of_[id], term, chain);
+      return kNone;
+    }
+    const auto parts = terms_.ids(term.parts);
+    switch (term.kind) {
+      case ProcessKind::Nil: chain.leave_tail(); return kNone;
+      case ProcessKind::New: restrict(term); break;
+      case ProcessKind::Let: out_.bind(terms_.ids(term.binders)[0], expressions_.value(term.subject)); break;
+      case ProcessKind::Match:
+        if (chain.tail) chain.then_emit(Op::Return);
+        for (const Address jump : expressions_.condition(term.subject)) chain.then_land(jump);
+        break;
+      case ProcessKind::If: {
+        const auto otherwise = expressions_.condition(term.subject);
+        process(parts[0], chain.tail);
+        if (!chain.tail) chain.then_land(out_.emit({Op::Jump}, term.span));
+        for (const Address jump : otherwise) out_.land(jump);
+        break;
+      }
+      case ProcessKind::ParOver:
+      case ProcessKind::SumOver: repeat(term, chain); break;
+      case ProcessKind::Parallel:
+        out_.emit({Op::Split}, term.span);
+        for (const ProcessId part : parts.first(parts.size() - 1)) process(part, false);
+        return parts.back();
+      case ProcessKind::Choice:
+        out_.emit({Op::BeginChoice}, term.span);
+        for (const ProcessId part : parts) {
+          process(part, false);
+          out_.emit({Op::EndBranch}, term.span);
+        }
+        out_.emit({Op::EndChoice}, term.span);
+        chain.leave_tail();
+        return kNone;
+      case ProcessKind::Sequence: break;  // With no site, its left side is 0.
+      case ProcessKind::Call: {
+        const Operand first = out_.top;
+        out_.call(program_.definitions[term.target], expressions_.values(term.arguments), first, chain.tail, term.span);
+        return kNone;
+      }
+      default: throw std::logic_error("a process was not resolved");
+    }
+    return term.next;
+  }
+
+  void restrict(const Process& term) {
+    const auto binders = terms_.ids(term.binders);
+    const auto rates = terms_.ids(term.arguments);
+    for (std::size_t i = 0; i < binders.size(); ++i) {
+      const Symbol symbol = terms_.binders[binders[i]].name;
+      if (symbol == kNone) continue;
+      const Operand name = out_.take_registers();
+      out_.emit({.op = Op::New, .a = name, .b = static_cast<std::int32_t>(symbol)}, term.span);
+      out_.bind(binders[i], name);
+      if (i < rates.size() && rates[i] != kNone) {
+        out_.emit({.op = Op::Rate, .b = name, .c = expressions_.value(rates[i])}, terms_.exprs[rates[i]].span);
+        out_.top = name + 1;
+      }
+    }
+  }
+
+  void repeat(const Process& term, Chain& chain) {
+    const bool is_choice = term.kind == ProcessKind::SumOver;
+    chain.leave_tail();
+    out_.emit({is_choice ? Op::BeginChoice : Op::Split}, term.span);
+    const auto loop = expressions_.begin_loop(term.subject);
+    out_.bind(terms_.ids(term.binders)[0], loop.item);
+    if (is_choice) chain.then_emit(Op::EndChoice);
+    chain.closings.push_back({Closing::Kind::EndLoop, loop.next});
+    if (is_choice) chain.then_emit(Op::EndBranch);
+  }
+
+  void enter_site(SiteId id, const Process& term, Chain& chain) {
+    const Site& site = program_.sites[id];
+    const auto number = static_cast<std::int32_t>(id);
+    std::vector<Operand> operands;
+    for (const BinderId variable : program_.variables_of(site)) operands.push_back(out_.location(variable));
+
+    if (site.kind == SiteKind::Sequel) {
+      out_.emit({Op::BeginSequence}, term.span);
+      process(terms_.ids(term.parts)[0], false);
+      if (chain.tail) chain.then_emit(Op::Return);
+      chain.then_land(out_.emit({.op = Op::EndSequence, .b = number, .c = out_.operand_list(operands)}, term.span));
+      out_.call(site.entry, operands, out_.top, chain.tail, term.span);
+    } else if (site.kind == SiteKind::Replication) {
+      out_.emit({.op = Op::BeginCopy, .a = number, .c = out_.operand_list(operands)}, term.span);
+      out_.call(site.entry, operands, out_.top, false, term.span);
+      out_.emit({Op::EndCopy}, term.span);
+      chain.leave_tail();
+    } else {
+      for (const Branch& branch : program_.branches_of(site)) {
+        const ExprId subject = terms_.processes[branch.prefix].subject;
+        operands.push_back(subject == kNone ? out_.constant(Value()) : expressions_.value(subject));
+      }
+      out_.emit({Op::Wait, static_cast<std::uint8_t>(chain.tail), number, 0, out_.operand_list(operands)}, term.span);
+    }
+  }
+
+  Emitter& out_;
+  Program& program_;
+  const Terms& terms_;
+  ExpressionCompiler& expressions_;
+  const std::vector<SiteId>& site_of_;
+};
+
+}  // namespace
+
+void compile_processes(Emitter& out, ExpressionCompiler& expressions, const std::vector<SiteId>& site_of,
+                       const CompileOptions& options) {
+  Program& program = out.program;
+  program.definitions.resize(program.model->definitions.size());
+  std::vector<bool> announced(program.definitions.size());
+  for (const DefinitionId definition : options.entered) announced[definition] = true;
+
+  ProcessCompiler compiler(out, expressions, site_of);
+  for (DefinitionId id = 0; id < program.definitions.size(); ++id) compiler.definition(id, announced[id]);
+  for (Site& site : program.sites) compiler.site(site);
+}
+
+}  // namespace nupi

@@ -1,0 +1,156 @@
+// A compiled model. It is immutable, so any number of threads may run it.
+//
+// A *site* is a place in the source where a process waits. A waiting process is a site and the values of the
+// variables that are free there. The code between sites is flat register code.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "analysis/model.hpp"
+#include "program/heap.hpp"
+
+namespace nupi {
+
+using SiteId = std::uint32_t;
+using Address = std::uint32_t;  // Of an instruction.
+
+// A register if it is 0 or more, else the constant at its complement.
+using Operand = std::int32_t;
+
+// "r[a]" is a register, "b" and "c" are operands, and "list c" is a run of Program::operands.
+enum class Op : std::uint8_t {
+  Move,           // r[a] = b
+  Add,            // r[a] = b + c. These five have a quick path for small whole numbers.
+  Subtract,
+  Multiply,
+  FloorDivide,
+  Modulo,
+  Operate,        // r[a] = b <OperatorKind in `detail`> c
+  Index,          // r[a] = b[c]
+  Builtin,        // r[a] = <Builtin in `detail`>(the b operands of list c)
+  Now,            // r[a] = now
+  BeginList,      // r[a] remembers where the list starts
+  Append,         // b joins the list
+  EndList,        // r[a] = the list
+
+  Jump,           // to a
+  JumpIfEqual,    // to a if b = c
+  JumpIfUnequal,
+  JumpUnlessLess,       // to a unless b < c; `detail` is the OperatorKind as written
+  JumpUnlessLessEqual,
+  JumpIf,         // to a if b, which must be a boolean, equals `detail`
+  BeginRange,     // r[a..a+2] become a loop over b..c
+  BeginEach,      // r[a..a+2] become a loop over the list b
+  Next,           // to a if the loop at r[b] is over; else r[b+3] = its next item
+  Call,           // to a, with the registers from r[b] as the callee's; a function's result is r[b]
+  TailCall,       // to a, with the arguments already in place
+  Return,
+  ReturnValue,    // b
+
+  New,            // r[a] = a private name with the Symbol b
+  Rate,           // the name b has the rate c
+  Enter,          // definition a is called with b arguments
+  Post,           // the message is the b operands of list c
+  Draw,           // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
+  Wait,           // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
+  Split,          // parallel parts follow
+  BeginChoice,
+  EndBranch,
+  EndChoice,
+  BeginSequence,
+  EndSequence,    // to a if the right side must wait, at site b with the variables of list c
+  BeginCopy,      // of the replication at site a, with the variables of list c
+  EndCopy,
+};
+
+struct Instruction {
+  Op op = Op::Return;
+  std::uint8_t detail = 0;
+  std::int32_t a = 0;
+  std::int32_t b = 0;
+  std::int32_t c = 0;
+};
+
+enum class BranchKind : std::uint8_t { Output, Input, Tau, RatedTau, After, Draw };
+
+// One prefix that a site offers.
+struct Branch {
+  BranchKind kind = BranchKind::Tau;
+  std::uint32_t arity = 0;  // Of an input or an output.
+  // Expects the site's variables in its first registers, then the values received.
+  Address entry = 0;
+  ProcessId prefix = kNone;
+};
+
+enum class SiteKind : std::uint8_t {
+  Prefixes,     // A prefix, or a choice of nothing but prefixes.
+  Server,       // The replication of one of those. It offers the same for ever, so it needs no copies.
+  Replication,  // Any other replication. `entry` unfolds a copy.
+  Sequel,       // The right side of a `;`. `entry` starts it.
+};
+
+struct Site {
+  SiteKind kind = SiteKind::Prefixes;
+  bool at_head = false;   // Of `definition`.
+  bool idle = false;      // At the head of an idle definition.
+  bool at_rest = false;   // When it waits alone: idle, a replication or a bare message.
+  bool counted = false;   // At the head of a definition that a property or measure counts.
+  bool mixed = false;     // Has an input and an output that might be on one channel.
+  bool uniform = false;   // All processes here are alike, so a count can stand for them.
+  Slice variables;        // In Program::variables.
+  Slice branches;         // In Program::branches.
+  Address entry = 0;
+  DefinitionId definition = kNone;
+  ProcessId term = kNone;  // What waits here: the prefix, choice or replication, or the right side.
+};
+
+struct PublicName {
+  Symbol symbol = kNone;
+  bool observed = false;
+  std::optional<double> rate;
+};
+
+// Where an instruction comes from.
+struct Origin {
+  Span span;
+  Symbol declaration = kNone;
+};
+
+struct Program {
+  std::shared_ptr<const Model> model;
+
+  std::vector<Instruction> code;
+  std::vector<Origin> origins;  // One for each instruction.
+  std::vector<Operand> operands;
+  std::uint32_t registers = 1;  // The most that any block uses.
+
+  std::vector<Site> sites;
+  std::vector<Branch> branches;
+  std::vector<BinderId> variables;
+
+  std::vector<Address> definitions;  // Entries, in the model's order.
+  std::vector<Address> queries;      // Entries, in the order of CompileOptions::queries.
+  std::vector<bool> reachable;       // For each definition, whether Main can come to it.
+  std::optional<Span> reads_now;     // A use of `now` that Main can come to.
+
+  // The model's params come first, in its order. Evaluators start from a copy of the heap.
+  std::vector<Value> constants;
+  Heap heap;
+  std::vector<PublicName> publics;  // By NameId.
+  NameId print = kSilent;
+
+  [[nodiscard]] std::span<const Branch> branches_of(const Site& site) const {
+    return std::span(branches).subspan(site.branches.first, site.branches.size);
+  }
+  [[nodiscard]] std::span<const BinderId> variables_of(const Site& site) const {
+    return std::span(variables).subspan(site.variables.first, site.variables.size);
+  }
+  [[nodiscard]] Span span_of(ProcessId term) const { return model->terms.processes[term].span; }
+  [[nodiscard]] const std::string& name_of(DefinitionId definition) const {
+    return model->terms.symbols[model->definitions[definition].name];
+  }
+};
+
+}  // namespace nupi
