@@ -23,8 +23,8 @@ NameId Machine::open_port(Value channel, const Branch& branch) {
   Ports& ports = soup_.ports;
   const Side side = side_of(branch.kind);
   if (!channel.is_name()) {
-    const auto message = fmt::format("{} needs a channel, but got {}", side == kSenders ? "an output" : "an input",
-                                     describe(heap(), channel));
+    const auto message = fmt::format("{} needs a channel, but got {}",
+                                     side == Senders ? "an output" : "an input", describe(heap(), channel));
     fail_at(*program_, branch, ValueError("wrong-kind", message));
   }
   NameId port = channel.id();
@@ -38,9 +38,10 @@ NameId Machine::open_port(Value channel, const Branch& branch) {
     const NameId root = heap().root(port);
     const bool is_public = heap().kind(root) == Heap::NameKind::Public;
     if (is_public && program_->publics[root].observed) ports.observe(port);
-    if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root)) ports.set_rate(port, *rate);
+    if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root))
+      ports.set_rate(port, *rate);
   }
-  if (side == kReceivers && ports.observed(port)) {
+  if (side == Receivers && ports.observed(port)) {
     const auto message = fmt::format("an input on {}, which is observed: only the environment receives there",
                                      brief_text(heap(), channel));
     fail_at(*program_, branch, ValueError("observed-input", message));
@@ -49,7 +50,8 @@ NameId Machine::open_port(Value channel, const Branch& branch) {
 }
 
 NameId Machine::channel_of(NameId port) const {
-  const bool other_arity = heap().kind(port) == Heap::NameKind::Indexed && heap().index(port).is(Value::Tag::Arity);
+  const bool other_arity =
+      heap().kind(port) == Heap::NameKind::Indexed && heap().index(port).is(Value::Tag::Arity);
   return other_arity ? heap().base(port) : port;
 }
 
@@ -69,7 +71,8 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
       }
     } else if (kind == BranchKind::After) {
       if (copy_depth_ > 0 || refilling_) {
-        throw ValueError("replicated-timer", "an 'after' at the head of a replication would be due in endless copies at once");
+        throw ValueError("replicated-timer",
+                         "an 'after' at the head of a replication would be due in endless copies at once");
       }
       const double delay = need_number(heap(), subject, "after");
       if (delay < 0) wrong_kind(heap(), "after", "a delay of 0 or more", subject);
@@ -82,7 +85,7 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
   } catch (const ValueError& error) {
     fail_at(*program_, soup_.frames.branch(party), error);
   }
-  ports.add(soup_.frames, port, kSenders, party);
+  ports.add(soup_.frames, port, Senders, party);
 }
 
 void Machine::announce_message() {

@@ -1,4 +1,5 @@
-// The distributions of `draw`. Each function throws ValueError on arguments that the distribution cannot take.
+// The distributions of `draw`. Each function throws ValueError on arguments that the distribution cannot
+// take.
 #pragma once
 
 #include <optional>
@@ -12,7 +13,8 @@ namespace nupi {
 Value sample(Heap& heap, Distribution distribution, std::span<const Value> arguments, Random& random);
 
 // Every value that the draw can give, once each, or nothing if it is continuous.
-std::optional<std::vector<Value>> outcomes(Heap& heap, Distribution distribution, std::span<const Value> arguments);
+std::optional<std::vector<Value>> outcomes(Heap& heap, Distribution distribution,
+                                           std::span<const Value> arguments);
 
 bool can_give(const Heap& heap, Distribution distribution, std::span<const Value> arguments, Value value);
 

@@ -28,7 +28,8 @@ struct Offer {
 
 class Frames {
  public:
-  explicit Frames(const Program& program) : sites_(program.sites.data()), branches_(program.branches.data()) {}
+  explicit Frames(const Program& program)
+      : sites_(program.sites.data()), branches_(program.branches.data()) {}
 
   // `values[i]` gives the variables. The offers are left to the caller.
   template <class Values>
@@ -41,7 +42,9 @@ class Frames {
     for (std::uint32_t i = 0; i < count; ++i) variables[i] = values[i];
     return frame;
   }
-  void release(Frame frame) { arena_.release(frame, 1 + site(frame).branches.size + site(frame).variables.size); }
+  void release(Frame frame) {
+    arena_.release(frame, 1 + site(frame).branches.size + site(frame).variables.size);
+  }
 
   [[nodiscard]] SiteId site_id(Frame frame) const { return arena_.at<Header>(frame)->site; }
   [[nodiscard]] const Site& site(Frame frame) const { return sites_[site_id(frame)]; }
@@ -51,9 +54,13 @@ class Frames {
     return {arena_.at<Value>(frame + 1 + site(frame).branches.size), site(frame).variables.size};
   }
 
-  [[nodiscard]] const Branch& branch(Party party) const { return branches_[site(party.frame).branches.first + party.branch]; }
+  [[nodiscard]] const Branch& branch(Party party) const {
+    return branches_[site(party.frame).branches.first + party.branch];
+  }
   Offer& offer(Party party) { return *arena_.at<Offer>(party.frame + 1 + party.branch); }
-  [[nodiscard]] const Offer& offer(Party party) const { return *arena_.at<Offer>(party.frame + 1 + party.branch); }
+  [[nodiscard]] const Offer& offer(Party party) const {
+    return *arena_.at<Offer>(party.frame + 1 + party.branch);
+  }
 
   [[nodiscard]] const Arena& arena() const { return arena_; }
 

@@ -44,8 +44,8 @@ void Collector::keep_roots() {
     if (soup_.ports.enabled(port) || heap_.serial(Value::name(port)) == 0) {
       keep_port(port);
     } else {
-      soup_.ports.for_each_party(port, kSenders, keep_if_restless);
-      soup_.ports.for_each_party(port, kReceivers, keep_if_restless);
+      soup_.ports.for_each_party(port, Senders, keep_if_restless);
+      soup_.ports.for_each_party(port, Receivers, keep_if_restless);
       if (heap_.kind(port) == Heap::NameKind::Indexed) await_parts(port);
     }
     follow_found();
@@ -76,8 +76,8 @@ void Collector::follow_found() {
 
 void Collector::keep_port(NameId port) {
   const auto keep = [&](Party party, std::uint32_t /*copies*/) { keep_process(party.frame); };
-  soup_.ports.for_each_party(port, kSenders, keep);
-  soup_.ports.for_each_party(port, kReceivers, keep);
+  soup_.ports.for_each_party(port, Senders, keep);
+  soup_.ports.for_each_party(port, Receivers, keep);
 }
 
 void Collector::keep_process(Frame frame) {
@@ -115,7 +115,7 @@ void Collector::mark_process(Frame frame) {
 
 // A kept process marks its ports, so all that waits on an unmarked port is garbage.
 void Collector::remove_processes(NameId port) {
-  for (const Side side : {kSenders, kReceivers}) {
+  for (const Side side : {Senders, Receivers}) {
     while (soup_.ports.stored(port, side) > 0) {
       const Frame frame = soup_.ports.member(port, side, 0).party.frame;
       ScopeId home = soup_.frames.scope(frame);

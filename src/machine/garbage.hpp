@@ -32,8 +32,8 @@ class Collector {
   Soup& soup_;
   Heap& heap_;
   std::vector<bool> kept_frames_;
-  // An indexed channel can be made by whoever holds its private parts. Each such port waits, in a list, for one
-  // part that is not yet marked.
+  // An indexed channel can be made by whoever holds its private parts. Each such port waits, in a list, for
+  // one part that is not yet marked.
   std::vector<NameId> first_waiting_;
   std::vector<NameId> next_waiting_;
 };

@@ -13,7 +13,8 @@ constexpr std::uint64_t kTidyEvery = 256;  // Steps.
 std::vector<std::size_t> path_below(const Soup& soup, ScopeId top, Frame frame) {
   std::vector<std::size_t> path;
   Part part = Part::process(frame);
-  for (ScopeId scope = soup.frames.scope(frame); part != Part::scope(top); scope = soup.scopes[scope].parent) {
+  for (ScopeId scope = soup.frames.scope(frame); part != Part::scope(top);
+       scope = soup.scopes[scope].parent) {
     const std::vector<Part>& parts = soup.scopes[scope].parts;
     path.push_back(static_cast<std::size_t>(std::ranges::find(parts, part) - parts.begin()));
     part = Part::scope(scope);
@@ -33,12 +34,18 @@ Frame follow_path(const Soup& soup, ScopeId top, std::vector<std::size_t> path) 
 }  // namespace
 
 std::string_view name_of(End end) {
-  constexpr auto kNames = std::to_array<std::string_view>({"done", "deadlock", "steps", "time", "interrupted"});
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"done", "deadlock", "steps", "time", "interrupted"});
   return kNames[static_cast<std::size_t>(end)];
 }
 
 Machine::Machine(std::shared_ptr<const Program> program, std::uint64_t seed, Limits limits)
-    : program_(std::move(program)), limits_(limits), seed_(seed), random_(seed), evaluator_(*program_), soup_(*program_) {
+    : program_(std::move(program)),
+      limits_(limits),
+      seed_(seed),
+      random_(seed),
+      evaluator_(*program_),
+      soup_(*program_) {
   soup_.ports.cover(heap().name_extent());
   soup_.ports.open(kSilent, 0);
   soup_.ports.observe(kSilent);
@@ -64,7 +71,8 @@ End Machine::run(const Bounds& bounds) {
       } else {
         return can_step() ? End::Time : ending();
       }
-      if (limits_.interrupted()) [[unlikely]] return End::Interrupted;
+      if (limits_.interrupted()) [[unlikely]]
+        return End::Interrupted;
     }
   } catch (const RunError& error) {
     if (error.fault != Fault::Interrupt) throw;
@@ -86,11 +94,13 @@ inline std::optional<Step> Machine::pick_later(Time until) {
 
   const Time next = rated ? *next_rated_ : soup_.timers.first().deadline;
   if (next == Time::never() && until == Time::never()) [[unlikely]] {
-    throw RunError(Fault::Limit, {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
+    throw RunError(Fault::Limit,
+                   {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
   }
   if (rated ? next > until : !next.due_by(until)) return std::nullopt;
   advance(next, rated);
-  return soup_.pick(heap(), rated ? soup_.ports.pick_rated(random_) : soup_.ports.pick_instant(random_), random_);
+  return soup_.pick(heap(), rated ? soup_.ports.pick_rated(random_) : soup_.ports.pick_instant(random_),
+                    random_);
 }
 
 void Machine::advance(Time to, bool continuous) {
@@ -102,7 +112,7 @@ void Machine::advance(Time to, bool continuous) {
   while (!soup_.timers.empty() && soup_.timers.first().deadline.due_by(to)) {
     const Party party = soup_.timers.first().party;
     soup_.timers.remove(soup_.frames, 0);
-    soup_.ports.add(soup_.frames, kSilent, kSenders, party);
+    soup_.ports.add(soup_.frames, kSilent, Senders, party);
   }
   soup_.ports.refresh();
 }
@@ -136,23 +146,29 @@ void Machine::take(const Step& step, std::optional<Value> drawn) {
 }
 
 void Machine::perform(Step step) {
-  if (observer != nullptr) [[unlikely]] observer->stepping(step);
+  if (observer != nullptr) [[unlikely]]
+    observer->stepping(step);
   ++steps_;
   evaluator_.begin_step();
   port_ = step.port;
-  if (soup_.tentative(step.actor.frame) || (step.has_partner() && soup_.tentative(step.partner.frame))) commit(step);
-  announcing_ = (observer != nullptr || !step.has_partner()) && soup_.frames.branch(step.actor).kind == BranchKind::Output;
+  if (soup_.tentative(step.actor.frame) || (step.has_partner() && soup_.tentative(step.partner.frame)))
+    commit(step);
+  announcing_ = (observer != nullptr || !step.has_partner()) &&
+                soup_.frames.branch(step.actor).kind == BranchKind::Output;
 
   if (soup_.frames.site(step.actor.frame).kind != SiteKind::Server) soup_.withdraw(step.actor.frame);
-  if (step.has_partner() && soup_.frames.site(step.partner.frame).kind != SiteKind::Server) soup_.withdraw(step.partner.frame);
+  if (step.has_partner() && soup_.frames.site(step.partner.frame).kind != SiteKind::Server)
+    soup_.withdraw(step.partner.frame);
   held_ = step.partner.frame;
   resume(step.actor, {});
   held_ = kNoFrame;
   if (step.has_partner()) resume(step.partner, evaluator_.message());
 
   soup_.ports.refresh();
-  if (observer != nullptr) [[unlikely]] observer->stepped();
-  if (steps_ % kTidyEvery == 0) [[unlikely]] tidy();
+  if (observer != nullptr) [[unlikely]]
+    observer->stepped();
+  if (steps_ % kTidyEvery == 0) [[unlikely]]
+    tidy();
 }
 
 void Machine::execute(Address entry) {
@@ -176,7 +192,8 @@ void Machine::commit(Step& step) {
     step.partner.frame = follow_path(soup_, step.across, std::move(path));
     if (step.partner.frame == kNoFrame || soup_.frames.site_id(step.partner.frame) != wanted ||
         soup_.frames.offer(step.partner).port != step.port) {
-      throw RunError(ValueError("copies-differ", "two copies of this replication were to meet, but they differ, "
+      throw RunError(ValueError("copies-differ",
+                                "two copies of this replication were to meet, but they differ, "
                                 "because they read 'now' at different times"),
                      program_->span_of(site.term), program_->name_of(site.definition));
     }
@@ -202,7 +219,8 @@ void Machine::refill_spent() {
     scope.shared_serial = serial;
     scope.makes_names = heap().last_serial() > serial;
     if (scope.parts.empty()) {
-      // It read the clock and became !0. The copy just made real is still in its sequence, so that goes on waiting.
+      // It read the clock and became !0. The copy just made real is still in its sequence, so that goes on
+      // waiting.
       --soup_.scopes[scope.parent].running;
       soup_.release_scope(replication);
     } else {
@@ -243,15 +261,21 @@ End Machine::ending() const {
   bool at_rest = true;
   for (ScopeId id = kTopScope + 1; id < soup_.scopes.size(); ++id) {
     const Scope& scope = soup_.scopes[id];
-    at_rest &= soup_.is_unit(id) ? soup_.unit_at_rest(id) : scope.tentative || scope.kind == ScopeKind::Unused;
+    at_rest &=
+        soup_.is_unit(id) ? soup_.unit_at_rest(id) : scope.tentative || scope.kind == ScopeKind::Unused;
   }
-  soup_.for_each_process([&](Frame frame) { at_rest &= soup_.tentative(frame) || soup_.frames.site(frame).at_rest; });
+  soup_.for_each_process(
+      [&](Frame frame) { at_rest &= soup_.tentative(frame) || soup_.frames.site(frame).at_rest; });
   return at_rest ? End::Done : End::Deadlock;
 }
 
-std::size_t Machine::bytes_in_use() const { return heap().bytes_in_use() + soup_.bytes_in_use(heap().names_in_use()); }
+std::size_t Machine::bytes_in_use() const {
+  return heap().bytes_in_use() + soup_.bytes_in_use(heap().names_in_use());
+}
 
-std::size_t Machine::bytes_held() const { return evaluator_.bytes_held() + soup_.bytes_held() + nursery_.bytes_held(); }
+std::size_t Machine::bytes_held() const {
+  return evaluator_.bytes_held() + soup_.bytes_held() + nursery_.bytes_held();
+}
 
 void Machine::collect_garbage() {
   Collector collector(soup_, heap());

@@ -53,7 +53,8 @@ class Machine {
   // Takes steps until a bound or the end. Stopping at a bound and going on does not change the run.
   End run(const Bounds& bounds = {});
 
-  // Step by step: `pick` lets time pass and chooses as `run` would, or gives nothing if no step comes by `until`.
+  // Step by step: `pick` lets time pass and chooses as `run` would, or gives nothing if no step comes by
+  // `until`.
   std::optional<Step> pick(Time until = Time::never());
   // `drawn` is the value of a draw, in place of a random one.
   void take(const Step& step, std::optional<Value> drawn = std::nullopt);
@@ -120,7 +121,7 @@ class Machine {
   // The step under way.
   ScopeId home_ = kTopScope;  // Where what is made goes.
   NameId port_ = kSilent;
-  Frame held_ = kNoFrame;     // The receiver, between leaving its queues and going on.
+  Frame held_ = kNoFrame;  // The receiver, between leaving its queues and going on.
   std::optional<Value> drawn_;
   std::uint32_t copy_depth_ = 0;  // Of replications that are unfolding their first copy.
   bool refilling_ = false;

@@ -1,5 +1,6 @@
-// Gathers what an evaluation makes inside a choice, a replication or a `;`, and plants it in the soup when the
-// outermost of those closes. Only then is it known which scopes are needed: `[a = b]P + [a != b]Q` needs none.
+// Gathers what an evaluation makes inside a choice, a replication or a `;`, and plants it in the soup when
+// the outermost of those closes. Only then is it known which scopes are needed: `[a = b]P + [a != b]Q` needs
+// none.
 #pragma once
 
 #include "machine/soup.hpp"

@@ -36,7 +36,8 @@ void Ports::widen(Queue& queue) {
 }
 
 bool Ports::has_room_for_crowds(NameId id, Side side, std::uint32_t count) const {
-  return count <= kMaxCrowds && extras_[ports_[id].extra].crowds[side][kMaxCrowds - count].party.frame == kNoFrame;
+  return count <= kMaxCrowds &&
+         extras_[ports_[id].extra].crowds[side][kMaxCrowds - count].party.frame == kNoFrame;
 }
 
 void Ports::add_crowd(Frames& frames, NameId id, Side side, Party party) {

@@ -13,9 +13,9 @@
 
 namespace nupi {
 
-enum Side : std::uint8_t { kSenders, kReceivers };
+enum Side : std::uint8_t { Senders, Receivers };
 
-constexpr Side side_of(BranchKind kind) { return kind == BranchKind::Input ? kReceivers : kSenders; }
+constexpr Side side_of(BranchKind kind) { return kind == BranchKind::Input ? Receivers : Senders; }
 
 class Ports {
  public:
@@ -37,12 +37,12 @@ class Ports {
     if (name_extent > ports_.size()) ports_.resize(name_extent + kSpare);
   }
   [[nodiscard]] bool accepts(NameId id, std::uint32_t arity, Side side) const {
-    return id < ports_.size() && ports_[id].width == arity + 1 && !(ports_[id].observed && side == kReceivers);
+    return id < ports_.size() && ports_[id].width == arity + 1 && !(ports_[id].observed && side == Receivers);
   }
   [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
   void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
   [[nodiscard]] std::uint32_t arity(NameId id) const { return ports_[id].width - 1; }
-  void observe(NameId id) { ports_[id].observed = ports_[id].queues[kReceivers].standing = true; }
+  void observe(NameId id) { ports_[id].observed = ports_[id].queues[Receivers].standing = true; }
   void set_rate(NameId id, double rate) { extra(id).rate = rate; }
   // For a name that is gone.
   void close(NameId id);
@@ -55,7 +55,8 @@ class Ports {
       queue.first = party.frame;
       queue.branch = static_cast<std::uint8_t>(party.branch);
     } else {
-      if (queue.size >> queue.order != 0) [[unlikely]] widen(queue);
+      if (queue.size >> queue.order != 0) [[unlikely]]
+        widen(queue);
       spilled_.at<Party>(queue.first)[queue.size] = party;
     }
     ++queue.size;
@@ -95,7 +96,9 @@ class Ports {
       const State state = state_for(port, weight);
       if (state != port.state) move(id, state);
       if (state == State::Several) several_.set(port.slot, weight);
-      if (state == State::Rated) rated_.set(port.slot, *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+      if (state == State::Rated)
+        rated_.set(port.slot,
+                   *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
     }
     dirty_.clear();
   }
@@ -119,7 +122,7 @@ class Ports {
   [[nodiscard]] bool enabled(NameId id) const { return ports_[id].state != State::Idle; }
   [[nodiscard]] bool in_use(NameId id) const {
     const Port& port = ports_[id];
-    return port.queues[kSenders].size + port.queues[kReceivers].size > 0 || port.dirty || enabled(id);
+    return port.queues[Senders].size + port.queues[Receivers].size > 0 || port.dirty || enabled(id);
   }
   // The processes on one side, crowds included.
   [[nodiscard]] std::uint32_t count(NameId id, Side side) const {
@@ -128,14 +131,16 @@ class Ports {
   }
   [[nodiscard]] std::uint64_t pairs(NameId id) const {
     const Port& port = ports_[id];
-    const std::uint64_t all = std::uint64_t{count(id, kSenders)} * (count(id, kReceivers) + (port.observed ? 1 : 0));
+    const std::uint64_t all =
+        std::uint64_t{count(id, Senders)} * (count(id, Receivers) + (port.observed ? 1 : 0));
     return port.extra == 0 ? all : all - extras_[port.extra].excluded;
   }
   // Those that are stored come first, then each crowd's.
   [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
   [[nodiscard]] Member member(NameId id, Side side, std::uint32_t number) const {
     const Queue& queue = ports_[id].queues[side];
-    if (number < queue.size) return {queue.order == 0 ? Party{queue.first, queue.branch} : spilled_.at<Party>(queue.first)[number]};
+    if (number < queue.size)
+      return {queue.order == 0 ? Party{queue.first, queue.branch} : spilled_.at<Party>(queue.first)[number]};
     number -= queue.size;
     const Crowd* crowd = extras_[ports_[id].extra].crowds[side].data();
     for (; number >= crowd->size; ++crowd) number -= crowd->size;
@@ -156,10 +161,16 @@ class Ports {
     several_.for_each(visit);
   }
   template <class Visit>
-  void for_each_rated(const Visit& visit) const { rated_.for_each(visit); }
+  void for_each_rated(const Visit& visit) const {
+    rated_.for_each(visit);
+  }
 
-  [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const { return names * sizeof(Port) + spilled_.bytes_in_use(); }
-  [[nodiscard]] std::size_t bytes_held() const { return ports_.bytes() + spilled_.bytes_held() + extras_.bytes(); }
+  [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const {
+    return names * sizeof(Port) + spilled_.bytes_in_use();
+  }
+  [[nodiscard]] std::size_t bytes_held() const {
+    return ports_.bytes() + spilled_.bytes_held() + extras_.bytes();
+  }
 
  private:
   static constexpr std::size_t kSpare = 64;
@@ -170,8 +181,8 @@ class Ports {
     std::uint32_t size = 0;
     std::uint32_t first = 0;  // The one party's frame, or the array of parties.
     std::uint8_t branch = 0;
-    std::uint8_t order = 0;   // If not 0, the array has room for 2^order.
-    bool standing = false;    // The environment or a crowd is on this side too.
+    std::uint8_t order = 0;  // If not 0, the array has room for 2^order.
+    bool standing = false;   // The environment or a crowd is on this side too.
   };
   // Ports with one pair are the common case, and a flat list of them is twice as fast as the tree.
   enum class State : std::uint8_t { Idle, Single, Several, Rated };
@@ -201,7 +212,8 @@ class Ports {
   }
   [[nodiscard]] State state_for(const Port& port, std::uint64_t weight) const {
     if (weight == 0) return State::Idle;
-    if (port.extra != 0 && extras_[port.extra].rate) return *extras_[port.extra].rate > 0 ? State::Rated : State::Idle;
+    if (port.extra != 0 && extras_[port.extra].rate)
+      return *extras_[port.extra].rate > 0 ? State::Rated : State::Idle;
     return weight == 1 ? State::Single : State::Several;
   }
   void move(NameId id, State state) {

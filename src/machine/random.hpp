@@ -42,7 +42,8 @@ class Random {
     for (;;) {
       const __uint128_t product = static_cast<__uint128_t>(next()) * bound;
       const auto low = static_cast<std::uint64_t>(product);
-      if (low >= bound || low >= (0 - bound) % bound) [[likely]] return static_cast<std::uint64_t>(product >> 64U);
+      if (low >= bound || low >= (0 - bound) % bound) [[likely]]
+        return static_cast<std::uint64_t>(product >> 64U);
     }
   }
 

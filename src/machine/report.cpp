@@ -30,7 +30,8 @@ std::string describe_offer(const Machine& machine, Party party) {
   }
   std::string text = "to take a silent step";
   if (branch.kind == BranchKind::Input || branch.kind == BranchKind::Output) {
-    const std::string values = branch.arity == 0 ? "" : fmt::format(" {} value{}", branch.arity, branch.arity == 1 ? "" : "s");
+    const std::string values =
+        branch.arity == 0 ? "" : fmt::format(" {} value{}", branch.arity, branch.arity == 1 ? "" : "s");
     text = fmt::format("to {}{} on {}", branch.kind == BranchKind::Input ? "receive" : "send", values,
                        brief_text(machine.heap(), Value::name(machine.channel_of(offer.port))));
   }
@@ -54,7 +55,8 @@ std::string describe_variables(const Machine& machine, Frame frame) {
 
 // A unit is one process. It is reported at the first frame in it.
 Frame first_frame(const Soup& soup, Part part) {
-  while (part.is_scope && soup.scopes[part.id].kind != ScopeKind::Replication) part = soup.scopes[part.id].parts.front();
+  while (part.is_scope && soup.scopes[part.id].kind != ScopeKind::Replication)
+    part = soup.scopes[part.id].parts.front();
   return part.is_scope ? soup.scopes[part.id].frame : part.id;
 }
 
@@ -69,7 +71,8 @@ std::string describe_unit(const Machine& machine, ScopeId unit) {
     }
   });
   if (count > kMostShown) offers.push_back(fmt::format("on {} more", count - kMostShown));
-  return fmt::format("{} {}", soup.scopes[unit].kind == ScopeKind::Replication ? "is replicated, and waits" : "waits",
+  return fmt::format("{} {}",
+                     soup.scopes[unit].kind == ScopeKind::Replication ? "is replicated, and waits" : "waits",
                      fmt::join(offers, " or "));
 }
 
@@ -92,11 +95,41 @@ std::string describe_part(const Machine& machine, Part part) {
   if (!part.is_scope) return describe_waiting(machine, part.id);
   const Scope& scope = machine.soup().scopes[part.id];
   if (scope.tentative) return describe_unit(machine, part.id);
-  return describe_waiting(machine, scope.frame) + (scope.lost_parts ? "; a part of that waits on a channel that nobody else knows" : "");
+  return describe_waiting(machine, scope.frame) +
+         (scope.lost_parts ? "; a part of that waits on a channel that nobody else knows" : "");
 }
 
 // Shorter texts first, so that c[9] comes before c[10].
-bool reads_before(const std::string& a, const std::string& b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
+bool reads_before(const std::string& a, const std::string& b) {
+  return a.size() != b.size() ? a.size() < b.size() : a < b;
+}
+
+// Only a few processes at each place are described, so a million leftovers cost little. Returns their number.
+std::uint64_t list_kind(const Machine& machine, bool at_rest, std::size_t most,
+                        std::vector<Waiting>& listed) {
+  const Soup& soup = machine.soup();
+  std::uint64_t total = 0;
+  std::map<Span, std::vector<std::pair<Part, Frame>>> places;
+  for_each_leftover(soup, [&](Part part, Frame frame, bool rests) {
+    if (rests != at_rest) return;
+    total += soup.copies(frame);
+    auto& examples = places[machine.program().span_of(soup.frames.site(frame).term)];
+    if (examples.size() < most || soup.in_crowd(frame)) examples.emplace_back(part, frame);
+  });
+
+  std::size_t places_left = places.size();
+  for (auto place = places.begin(); place != places.end() && most > 0; ++place) {
+    std::map<std::string, std::uint64_t, decltype(&reads_before)> counts(reads_before);
+    for (const auto& [part, frame] : place->second)
+      counts[describe_part(machine, part)] += soup.copies(frame);
+    const DefinitionId definition = soup.frames.site(place->second.front().second).definition;
+    const std::size_t kept_for_others = std::min(most - 1, --places_left);
+    for (auto entry = counts.begin(); entry != counts.end() && most > kept_for_others; ++entry, --most) {
+      listed.push_back({definition, place->first, entry->first, entry->second, at_rest});
+    }
+  }
+  return total;
+}
 
 }  // namespace
 
@@ -115,42 +148,20 @@ std::string describe_waiting(const Machine& machine, Frame frame) {
                      fmt::join(prefixes, " + "), describe_variables(machine, frame));
 }
 
-Leftovers list_leftovers(Machine& machine, std::size_t most) {
+Leftovers list_leftovers(Machine& machine, std::size_t most_stuck, std::size_t most_at_rest) {
   machine.collect_garbage();
-  const Soup& soup = machine.soup();
-  const Program& program = machine.program();
-
-  struct Example {
-    Part part;
-    Frame frame;
-  };
   Leftovers leftovers;
-  std::map<std::pair<bool, Span>, std::vector<Example>> places;
-  for_each_leftover(soup, [&](Part part, Frame frame, bool at_rest) {
-    (at_rest ? leftovers.at_rest : leftovers.stuck) += soup.copies(frame);
-    std::vector<Example>& examples = places[{at_rest, program.span_of(soup.frames.site(frame).term)}];
-    // Processes with no variables read the same, and are cheap to add up.
-    if (examples.size() < most || (!part.is_scope && soup.frames.variables(frame).empty())) examples.push_back({part, frame});
-  });
-
-  std::size_t places_left = places.size();
-  for (const auto& [place, examples] : places) {
-    if (leftovers.listed.size() >= most) break;
-    std::map<std::string, std::uint64_t, decltype(&reads_before)> counts(reads_before);
-    for (const Example& example : examples) counts[describe_part(machine, example.part)] += soup.copies(example.frame);
-    const std::size_t room = most - leftovers.listed.size();
-    std::size_t share = room - std::min(room - 1, --places_left);
-    for (auto entry = counts.begin(); entry != counts.end() && share-- > 0; ++entry) {
-      leftovers.listed.push_back({soup.frames.site(examples[0].frame).definition, place.second, entry->first, entry->second, place.first});
-    }
-  }
+  leftovers.stuck = list_kind(machine, false, most_stuck, leftovers.listed);
+  leftovers.at_rest = list_kind(machine, true, most_at_rest, leftovers.listed);
   return leftovers;
 }
 
 Diagnostic explain(const RunError& error, const Machine& machine) {
   Diagnostic diagnostic = error.diagnostic;
-  const std::string where = diagnostic.definition.empty() ? "" : fmt::format("in {}, ", diagnostic.definition);
-  diagnostic.notes.push_back({fmt::format("{}at step {}, time {}, with seed {}", where, machine.steps(), machine.now(), machine.seed())});
+  const std::string where =
+      diagnostic.definition.empty() ? "" : fmt::format("in {}, ", diagnostic.definition);
+  diagnostic.notes.push_back({fmt::format("{}at step {}, time {}, with seed {}", where, machine.steps(),
+                                          machine.now(), machine.seed())});
   return diagnostic;
 }
 

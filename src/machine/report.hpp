@@ -20,8 +20,8 @@ struct Leftovers {
   std::uint64_t at_rest = 0;
 };
 
-// Lists at most `most` entries, with one for each place before any has two. Collects garbage first.
-Leftovers list_leftovers(Machine& machine, std::size_t most);
+// Lists at most so many entries, with one for each place before any has two. Collects garbage first.
+Leftovers list_leftovers(Machine& machine, std::size_t most_stuck, std::size_t most_at_rest);
 
 // What one waiting process, or the `;` or replication that a scope's frame stands for, waits for.
 std::string describe_waiting(const Machine& machine, Frame frame);

@@ -25,8 +25,9 @@ struct Part {
   bool operator==(const Part&) const = default;
 };
 
-// All that lies in a choice or a spare copy is *tentative*: it makes its offers like any process, but the first
-// step that it takes commits it, and until then it does not change. An outermost tentative scope is a *unit*.
+// All that lies in a choice or a spare copy is *tentative*: it makes its offers like any process, but the
+// first step that it takes commits it, and until then it does not change. An outermost tentative scope is a
+// *unit*.
 struct Scope {
   struct Exclusion {
     NameId port;
@@ -35,13 +36,13 @@ struct Scope {
 
   ScopeKind kind = ScopeKind::Unused;
   bool tentative = false;
-  bool lost_parts = false;  // Garbage was taken from this sequence's left side, so that will never end.
+  bool lost_parts = false;   // Garbage was taken from this sequence's left side, so that will never end.
   bool makes_names = false;  // The spare copy has private names of its own.
   ScopeId parent = kTopScope;
-  Frame frame = kNoFrame;      // The site and variables of a replication, or of a sequence's right side.
-  std::uint64_t running = 0;   // The parts of a sequence that is not tentative.
+  Frame frame = kNoFrame;           // The site and variables of a replication, or of a sequence's right side.
+  std::uint64_t running = 0;        // The parts of a sequence that is not tentative.
   std::uint64_t shared_serial = 0;  // All copies share the private names up to this serial number.
-  std::vector<Part> parts;     // While it is tentative.
+  std::vector<Part> parts;          // While it is tentative.
 
   // What a unit adds to the ports and the counts, to be taken back when it commits.
   std::vector<Exclusion> exclusions;

@@ -29,7 +29,8 @@ struct Machine::Sink {
       } else {
         const Side side = side_of(branch.kind);
         const bool ready = subject.is_name() && soup.ports.accepts(subject.id(), branch.arity, side);
-        soup.ports.add(soup.frames, ready ? subject.id() : machine.open_port(subject, branch), side, {frame, i});
+        soup.ports.add(soup.frames, ready ? subject.id() : machine.open_port(subject, branch), side,
+                       {frame, i});
       }
     }
 
@@ -42,21 +43,24 @@ struct Machine::Sink {
   }
 
   [[nodiscard]] bool post() const {
-    if (!machine.announcing_) [[likely]] return true;
+    if (!machine.announcing_) [[likely]]
+      return true;
     if (machine.previewing_) return false;
     machine.announce_message();
     return true;
   }
 
   [[nodiscard]] Value draw(Distribution distribution) const {
-    const Value value = machine.drawn_ ? *machine.drawn_
-                                       : sample(machine.heap(), distribution, machine.evaluator_.message(), machine.random_);
+    const Value value =
+        machine.drawn_ ? *machine.drawn_
+                       : sample(machine.heap(), distribution, machine.evaluator_.message(), machine.random_);
     if (machine.observer != nullptr) machine.observer->drew(value);
     return value;
   }
 
   void enter(DefinitionId definition, std::span<const Value> arguments) const {
-    if (machine.observer != nullptr && machine.copy_depth_ == 0) machine.observer->entered(definition, arguments);
+    if (machine.observer != nullptr && machine.copy_depth_ == 0)
+      machine.observer->entered(definition, arguments);
   }
 
   void set_rate(NameId name, double rate) const {

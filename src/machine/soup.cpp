@@ -23,7 +23,8 @@ void Soup::consider_crowd(Frame like) {
     if (!ports.has_room_for_crowds(place(i).first, place(i).second, sharing)) return;
   }
   crowd = {frames.make(site, std::span<const Value>()), 0};
-  for (std::uint32_t i = 0; i < branches; ++i) ports.add_crowd(frames, place(i).first, place(i).second, {crowd.frame, i});
+  for (std::uint32_t i = 0; i < branches; ++i)
+    ports.add_crowd(frames, place(i).first, place(i).second, {crowd.frame, i});
   crowded_.push_back(site);
 }
 
@@ -76,13 +77,15 @@ ScopeId Soup::unit_of(Frame tentative_frame) const {
 
 bool Soup::unit_at_rest(ScopeId unit) const {
   return scopes[unit].kind == ScopeKind::Replication ||
-         std::ranges::all_of(scopes[unit].parts, [&](Part part) { return !part.is_scope && frames.site(part.id).idle; });
+         std::ranges::all_of(scopes[unit].parts,
+                             [&](Part part) { return !part.is_scope && frames.site(part.id).idle; });
 }
 
 void Soup::commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent) {
   thread_local std::vector<Part> path;
   path.assign(1, Part::process(frame));
-  for (ScopeId id = frames.scope(frame); scopes[id].tentative; id = scopes[id].parent) path.push_back(Part::scope(id));
+  for (ScopeId id = frames.scope(frame); scopes[id].tentative; id = scopes[id].parent)
+    path.push_back(Part::scope(id));
   unseal(path.back().id);
 
   // From the outside in. Each scope on the path is by then a part of `home`.

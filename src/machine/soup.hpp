@@ -44,11 +44,16 @@ class Soup {
 
   // Crowds.
   [[nodiscard]] Frame crowd_at(SiteId site) const { return crowds_[site].frame; }
-  [[nodiscard]] bool in_crowd(Frame frame) const { return frames.site(frame).uniform && crowd_at(frames.site_id(frame)) == frame; }
+  [[nodiscard]] bool in_crowd(Frame frame) const {
+    return frames.site(frame).uniform && crowd_at(frames.site_id(frame)) == frame;
+  }
   // How many processes a frame stands for.
-  [[nodiscard]] std::uint32_t copies(Frame frame) const { return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1; }
+  [[nodiscard]] std::uint32_t copies(Frame frame) const {
+    return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1;
+  }
   void join_crowd(Frame crowd);
-  // Tells of a process admitted at a uniform site. Once there have been a few, it founds a crowd for the rest.
+  // Tells of a process admitted at a uniform site. Once there have been a few, it founds a crowd for the
+  // rest.
   void consider_crowd(Frame like);
   template <class Visit>
   void for_each_crowd(const Visit& visit) const {
@@ -58,13 +63,17 @@ class Soup {
   // Scopes.
   ScopeId add_scope(ScopeKind kind, ScopeId parent, Frame frame);
   void release_scope(ScopeId scope);
-  [[nodiscard]] bool tentative(Frame frame) const { return frames.scope(frame) != kTopScope && scopes[frames.scope(frame)].tentative; }
+  [[nodiscard]] bool tentative(Frame frame) const {
+    return frames.scope(frame) != kTopScope && scopes[frames.scope(frame)].tentative;
+  }
   [[nodiscard]] ScopeId unit_of(Frame tentative_frame) const;
-  [[nodiscard]] bool is_unit(ScopeId scope) const { return scopes[scope].tentative && !scopes[scopes[scope].parent].tentative; }
+  [[nodiscard]] bool is_unit(ScopeId scope) const {
+    return scopes[scope].tentative && !scopes[scopes[scope].parent].tentative;
+  }
   // Works out which of a unit's offers cannot meet, and which heads it counts for.
   void seal(const Heap& heap, ScopeId unit);
-  // Decides each choice above a tentative process, and makes each copy that holds it real. The replications that
-  // now lack a spare are added to `spent`.
+  // Decides each choice above a tentative process, and makes each copy that holds it real. The replications
+  // that now lack a spare are added to `spent`.
   void commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent);
   // Removes a unit, but leaves it counted in its sequence.
   void discard_unit(ScopeId unit);
@@ -80,22 +89,25 @@ class Soup {
     for (to_walk_.push_back(top); to_walk_.size() > floor;) {
       const Part part = to_walk_.back();
       to_walk_.pop_back();
-      if (part.is_scope) to_walk_.insert(to_walk_.end(), scopes[part.id].parts.rbegin(), scopes[part.id].parts.rend());
+      if (part.is_scope)
+        to_walk_.insert(to_walk_.end(), scopes[part.id].parts.rbegin(), scopes[part.id].parts.rend());
       visit(part);
     }
   }
 
-  // The values of Step::across with which a sender and a receiver on a port can meet. A party's crowd must have
-  // two members for it to meet its own frame.
-  [[nodiscard]] std::vector<ScopeId> ways_to_meet(const Heap& heap, NameId port, Party sender, Party receiver) const;
+  // The values of Step::across with which a sender and a receiver on a port can meet. A party's crowd must
+  // have two members for it to meet its own frame.
+  [[nodiscard]] std::vector<ScopeId> ways_to_meet(const Heap& heap, NameId port, Party sender,
+                                                  Party receiver) const;
   // One of a port's steps, each as likely as the others.
   Step pick(const Heap& heap, NameId port, Random& random) const {
     for (;;) {
-      const Ports::Member sender = ports.pick(port, kSenders, random);
+      const Ports::Member sender = ports.pick(port, Senders, random);
       if (ports.observed(port)) return {port, sender.party};
-      const Ports::Member receiver = ports.pick(port, kReceivers, random);
+      const Ports::Member receiver = ports.pick(port, Receivers, random);
       Step step{port, sender.party, receiver.party};
-      if (step.actor.frame != step.partner.frame && !tentative(step.actor.frame)) [[likely]] return step;
+      if (step.actor.frame != step.partner.frame && !tentative(step.actor.frame)) [[likely]]
+        return step;
       if (pick_way(heap, step, sender.number == receiver.number, random)) return step;
     }
   }
@@ -107,8 +119,8 @@ class Soup {
       if (party.branch == 0) visit(party.frame);
     };
     for (NameId port = 0; port < ports.extent(); ++port) {
-      ports.for_each_party(port, kSenders, by_first_offer);
-      ports.for_each_party(port, kReceivers, by_first_offer);
+      ports.for_each_party(port, Senders, by_first_offer);
+      ports.for_each_party(port, Receivers, by_first_offer);
     }
     for (const Timers::Timer& timer : timers.all()) by_first_offer(timer.party, 1);
   }
@@ -117,10 +129,12 @@ class Soup {
   [[nodiscard]] bool unit_at_rest(ScopeId unit) const;
 
   [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const {
-    return frames.arena().bytes_in_use() + ports.bytes_in_use(names) + (scopes.size() - unused_scopes_.size()) * sizeof(Scope);
+    return frames.arena().bytes_in_use() + ports.bytes_in_use(names) +
+           (scopes.size() - unused_scopes_.size()) * sizeof(Scope);
   }
   [[nodiscard]] std::size_t bytes_held() const {
-    return frames.arena().bytes_held() + ports.bytes_held() + scopes.capacity() * sizeof(Scope) + timers.all().size_bytes();
+    return frames.arena().bytes_held() + ports.bytes_held() + scopes.capacity() * sizeof(Scope) +
+           timers.all().size_bytes();
   }
 
  private:
@@ -150,7 +164,8 @@ class Soup {
     crowds_[frames.site_id(crowd)].size += static_cast<std::uint32_t>(change);
     const std::uint32_t branches = frames.site(crowd).branches.size;
     const Branch* const branch = &frames.branch({crowd, 0});
-    for (std::uint32_t i = 0; i < branches; ++i) ports.resize_crowd(frames.offer({crowd, i}), side_of(branch[i].kind), change);
+    for (std::uint32_t i = 0; i < branches; ++i)
+      ports.resize_crowd(frames.offer({crowd, i}), side_of(branch[i].kind), change);
   }
   void exclude_own_pairs(Frame frame, std::int32_t change);
   bool pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const;

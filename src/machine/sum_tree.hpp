@@ -37,7 +37,8 @@ class SumTree {
     std::size_t node = 1;
     while (node < leaves_) {
       const Weight left = sums_[2 * node];
-      const auto right = static_cast<unsigned>(point >= left) & static_cast<unsigned>(sums_[2 * node + 1] > 0);
+      const auto right =
+          static_cast<unsigned>(point >= left) & static_cast<unsigned>(sums_[2 * node + 1] > 0);
       point -= left * static_cast<Weight>(right);
       node = 2 * node + right;
     }

@@ -22,7 +22,8 @@ struct Time {
   static Time real(double time) {
     if (time >= static_cast<double>(kLastUnit)) return never();
     const auto units = static_cast<std::int64_t>(time);
-    return {units, static_cast<std::int64_t>((time - static_cast<double>(units)) * static_cast<double>(kParts))};
+    return {units,
+            static_cast<std::int64_t>((time - static_cast<double>(units)) * static_cast<double>(kParts))};
   }
 
   // The same, but a number that is a decimal of nine places, but for rounding, is exactly that decimal.

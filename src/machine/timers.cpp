@@ -24,8 +24,8 @@ void Timers::settle(Frames& frames, std::size_t position, Timer timer) {
     position = (position - 1) / kWidth;
   }
   for (std::size_t first = kWidth * position + 1; first < heap_.size(); first = kWidth * position + 1) {
-    const Timer* earliest = std::ranges::min_element(heap_.begin() + first,
-        heap_.begin() + std::min(first + kWidth, heap_.size()), {}, &Timer::deadline);
+    const Timer* earliest = std::ranges::min_element(
+        heap_.begin() + first, heap_.begin() + std::min(first + kWidth, heap_.size()), {}, &Timer::deadline);
     if (earliest->deadline >= timer.deadline) break;
     fill(*earliest);
     position = static_cast<std::size_t>(earliest - heap_.begin());

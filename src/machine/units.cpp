@@ -21,7 +21,8 @@ struct UnitOffer {
 // those within each of its parts, so the total is a sum over parts and needs no loop over pairs.
 class ExclusionCounter {
  public:
-  ExclusionCounter(const Soup& soup, ScopeId unit, std::uint64_t serial) : soup_(soup), unit_(unit), serial_(serial) {}
+  ExclusionCounter(const Soup& soup, ScopeId unit, std::uint64_t serial)
+      : soup_(soup), unit_(unit), serial_(serial) {}
 
   std::int64_t count(std::span<const UnitOffer> offers) {
     std::int64_t excluded = 0;
@@ -33,26 +34,30 @@ class ExclusionCounter {
       const bool apart = soup_.frames.site(frame).kind != SiteKind::Server && !copied(scope);
       excluded += pairs(own) * (int{apart} - int{separates(scope)});
       for (ScopeId above = scope;; above = soup_.scopes[above].parent) {
-        within_[above][kSenders] += own[kSenders];
-        within_[above][kReceivers] += own[kReceivers];
+        within_[above][Senders] += own[Senders];
+        within_[above][Receivers] += own[Receivers];
         if (above == unit_) break;
       }
     }
     for (const auto& [scope, sides] : within_) {
-      excluded += pairs(sides) * (int{separates(scope)} - int{scope != unit_ && separates(soup_.scopes[scope].parent)});
+      excluded += pairs(sides) *
+                  (int{separates(scope)} - int{scope != unit_ && separates(soup_.scopes[scope].parent)});
     }
     return excluded;
   }
 
  private:
   using Sides = std::array<std::int64_t, 2>;
-  static std::int64_t pairs(const Sides& sides) { return sides[kSenders] * sides[kReceivers]; }
+  static std::int64_t pairs(const Sides& sides) { return sides[Senders] * sides[Receivers]; }
 
-  [[nodiscard]] bool separates(ScopeId scope) const { return soup_.scopes[scope].kind == ScopeKind::Choice && !copied(scope); }
+  [[nodiscard]] bool separates(ScopeId scope) const {
+    return soup_.scopes[scope].kind == ScopeKind::Choice && !copied(scope);
+  }
 
   // Whether a second copy of what is in this scope would offer on the same port.
   [[nodiscard]] bool copied(ScopeId scope) const {
-    while (scope != unit_ && soup_.scopes[scope].kind != ScopeKind::Replication) scope = soup_.scopes[scope].parent;
+    while (scope != unit_ && soup_.scopes[scope].kind != ScopeKind::Replication)
+      scope = soup_.scopes[scope].parent;
     return soup_.scopes[scope].kind == ScopeKind::Replication && serial_ <= soup_.scopes[scope].shared_serial;
   }
 
@@ -64,7 +69,8 @@ class ExclusionCounter {
 
 std::vector<ScopeId> tentative_scopes_above(const Soup& soup, Frame frame) {
   std::vector<ScopeId> path;
-  for (ScopeId id = soup.frames.scope(frame); soup.scopes[id].tentative; id = soup.scopes[id].parent) path.push_back(id);
+  for (ScopeId id = soup.frames.scope(frame); soup.scopes[id].tentative; id = soup.scopes[id].parent)
+    path.push_back(id);
   return path;
 }
 
@@ -83,18 +89,22 @@ void Soup::seal(const Heap& heap, ScopeId unit) {
       const BranchKind kind = frames.branch({part.id, i}).kind;
       if (kind != BranchKind::Input && kind != BranchKind::Output) continue;
       has_side[side_of(kind)] = true;
-      offers.push_back({frames.offer({part.id, i}).port, static_cast<std::uint32_t>(offers.size()), part.id, side_of(kind)});
+      offers.push_back({frames.offer({part.id, i}).port, static_cast<std::uint32_t>(offers.size()), part.id,
+                        side_of(kind)});
     }
   });
   if (has_counted) count_heads(unit);
-  if (!has_side[kSenders] || !has_side[kReceivers]) return;
+  if (!has_side[Senders] || !has_side[Receivers]) return;
 
-  std::ranges::sort(offers, {}, [](const UnitOffer& offer) { return std::uint64_t{offer.port} << 32U | offer.order; });
+  std::ranges::sort(offers, {},
+                    [](const UnitOffer& offer) { return std::uint64_t{offer.port} << 32U | offer.order; });
   std::vector<std::pair<std::uint32_t, Scope::Exclusion>> found;
   for (auto first = offers.begin(); first != offers.end();) {
-    const auto last = std::find_if(first, offers.end(), [&](const UnitOffer& offer) { return offer.port != first->port; });
+    const auto last =
+        std::find_if(first, offers.end(), [&](const UnitOffer& offer) { return offer.port != first->port; });
     if (std::any_of(first, last, [&](const UnitOffer& offer) { return offer.side != first->side; })) {
-      const std::int64_t pairs = ExclusionCounter(*this, unit, heap.serial(Value::name(first->port))).count({first, last});
+      const std::int64_t pairs =
+          ExclusionCounter(*this, unit, heap.serial(Value::name(first->port))).count({first, last});
       if (pairs > 0) found.push_back({first->order, {first->port, pairs}});
     }
     first = last;
@@ -118,8 +128,10 @@ void Soup::count_heads(ScopeId unit) {
     for (const Part part : scope.parts) {
       if (part.is_scope) {
         to_visit.push_back(part.id);
-      } else if (const Site& site = frames.site(part.id); site.counted &&
-                 (scope.kind != ScopeKind::Choice || std::find(heads.begin() + first, heads.end(), site.definition) == heads.end())) {
+      } else if (const Site& site = frames.site(part.id);
+                 site.counted &&
+                 (scope.kind != ScopeKind::Choice ||
+                  std::find(heads.begin() + first, heads.end(), site.definition) == heads.end())) {
         heads.push_back(site.definition);
       }
     }
@@ -139,17 +151,20 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
   const bool same_frame = sender.frame == receiver.frame;
   std::vector<ScopeId> common = tentative_scopes_above(*this, sender.frame);
   const std::vector<ScopeId> other = tentative_scopes_above(*this, receiver.frame);
-  common.erase(common.begin(), std::mismatch(common.rbegin(), common.rend(), other.rbegin(), other.rend()).first.base());
+  common.erase(common.begin(),
+               std::mismatch(common.rbegin(), common.rend(), other.rbegin(), other.rend()).first.base());
 
-  const bool within_one_copy = same_frame ? frames.site(sender.frame).kind == SiteKind::Server || copies(sender.frame) > 1
-                                          : common.empty() || scopes[common.front()].kind != ScopeKind::Choice;
+  const bool within_one_copy =
+      same_frame ? frames.site(sender.frame).kind == SiteKind::Server || copies(sender.frame) > 1
+                 : common.empty() || scopes[common.front()].kind != ScopeKind::Choice;
   std::vector<ScopeId> ways;
   if (within_one_copy) ways.push_back(kTopScope);
   for (const ScopeId id : common) {
     const Scope& scope = scopes[id];
-    if (scope.kind != ScopeKind::Replication || heap.serial(Value::name(port)) > scope.shared_serial) continue;
-    // Where nothing ties the two parts of a copy together, a second copy would leave just one whole copy more,
-    // and P | !P is !P.
+    if (scope.kind != ScopeKind::Replication || heap.serial(Value::name(port)) > scope.shared_serial)
+      continue;
+    // Where nothing ties the two parts of a copy together, a second copy would leave just one whole copy
+    // more, and P | !P is !P.
     if (!within_one_copy || scope.makes_names || id != common.front()) ways.push_back(id);
   }
   return ways;
@@ -157,7 +172,8 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
 
 bool Soup::pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const {
   if (!tentative(step.partner.frame)) {
-    return step.actor.frame != step.partner.frame || !same_member || frames.site(step.actor.frame).kind == SiteKind::Server;
+    return step.actor.frame != step.partner.frame || !same_member ||
+           frames.site(step.actor.frame).kind == SiteKind::Server;
   }
   const std::vector<ScopeId> ways = ways_to_meet(heap, step.port, step.actor, step.partner);
   if (ways.empty()) return false;

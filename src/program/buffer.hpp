@@ -48,7 +48,8 @@ class Buffer {
   T& back() { return data_[size_ - 1]; }
 
   void push_back(T item) {
-    if (size_ == capacity_) [[unlikely]] reallocate(2 * size_ + 16);
+    if (size_ == capacity_) [[unlikely]]
+      reallocate(2 * size_ + 16);
     data_[size_++] = item;
   }
   T pop_back() { return data_[--size_]; }
@@ -100,7 +101,8 @@ class Arena {
   Handle allocate(std::uint32_t words) {
     used_ += words;
     Handle& first = free_[size_class(words)];
-    if (first == 0) [[unlikely]] return grow(words);
+    if (first == 0) [[unlikely]]
+      return grow(words);
     const Handle block = first;
     std::memcpy(&first, &words_[block], sizeof first);
     return block;

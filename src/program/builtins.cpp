@@ -55,7 +55,8 @@ Value extreme(const Heap& heap, Builtin builtin, std::span<const Value> argument
 Value total(Heap& heap, Value list) {
   const std::size_t size = need_list(heap, list, "sum").size();
   Value sum = Value::small(0);
-  for (std::size_t i = 0; i < size; ++i) sum = apply_operator(heap, OperatorKind::Add, sum, heap.items(list)[i]);
+  for (std::size_t i = 0; i < size; ++i)
+    sum = apply_operator(heap, OperatorKind::Add, sum, heap.items(list)[i]);
   return sum;
 }
 

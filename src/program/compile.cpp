@@ -14,7 +14,8 @@ struct RateCode {
   Address entry;
 };
 
-void work_out_constants(Program& program, const std::vector<Address>& params, const std::vector<RateCode>& rates) {
+void work_out_constants(Program& program, const std::vector<Address>& params,
+                        const std::vector<RateCode>& rates) {
   Calculator calculator(program);
   for (std::size_t i = 0; i < params.size(); ++i) program.constants[i] = calculator.call(params[i], {});
   for (const RateCode& rate : rates) {
@@ -49,14 +50,17 @@ std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const
   ExpressionCompiler expressions(out);
   compile_processes(out, expressions, find_sites(*program, options), options);
   expressions.compile_functions();
-  for (const Query& query : options.queries) program->queries.push_back(expressions.compile_query(query, kNone));
+  for (const Query& query : options.queries)
+    program->queries.push_back(expressions.compile_query(query, kNone));
   std::vector<Address> params;
   params.reserve(source.params.size());
-  for (const Param& param : source.params) params.push_back(expressions.compile_query({param.value}, param.name));
+  for (const Param& param : source.params)
+    params.push_back(expressions.compile_query({param.value}, param.name));
   std::vector<RateCode> rates;
   rates.reserve(source.rated_channels.size());
   for (const RatedChannel& channel : source.rated_channels) {
-    rates.push_back({&channel, out.public_name(channel.name), expressions.compile_query({channel.rate}, channel.name)});
+    rates.push_back(
+        {&channel, out.public_name(channel.name), expressions.compile_query({channel.rate}, channel.name)});
   }
   out.link();
 

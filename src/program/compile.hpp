@@ -23,6 +23,7 @@ struct CompileOptions {
 };
 
 // Also works out the params and the rates of channels, and throws RunError if one has no value.
-std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const CompileOptions& options = {});
+std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model,
+                                       const CompileOptions& options = {});
 
 }  // namespace nupi

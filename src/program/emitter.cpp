@@ -3,7 +3,10 @@
 namespace nupi {
 
 Emitter::Emitter(Program& target)
-    : program(target), terms(target.model->terms), locations_(terms.binders.size()), names_(terms.symbols.size(), kSilent) {}
+    : program(target),
+      terms(target.model->terms),
+      locations_(terms.binders.size()),
+      names_(terms.symbols.size(), kSilent) {}
 
 Address Emitter::begin_block(Symbol declaration, std::span<const BinderId> variables) {
   declaration_ = declaration;
@@ -35,7 +38,8 @@ std::int32_t Emitter::operand_list(std::span<const Operand> operands) {
 }
 
 Operand Emitter::constant(Value value) {
-  const auto [entry, added] = constants_.try_emplace(value.bits(), ~static_cast<Operand>(program.constants.size()));
+  const auto [entry, added] =
+      constants_.try_emplace(value.bits(), ~static_cast<Operand>(program.constants.size()));
   if (added) program.constants.push_back(value);
   return entry->second;
 }
@@ -48,7 +52,8 @@ NameId Emitter::public_name(Symbol symbol) {
   return names_[symbol];
 }
 
-void Emitter::call(const Address& entry, std::span<const Operand> arguments, Operand first, bool tail, Span span) {
+void Emitter::call(const Address& entry, std::span<const Operand> arguments, Operand first, bool tail,
+                   Span span) {
   if (tail) first = 0;
   const auto count = static_cast<Operand>(arguments.size());
   take_registers(std::max(0, first + count - top));

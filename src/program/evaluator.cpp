@@ -11,19 +11,23 @@
 namespace nupi {
 
 std::size_t default_memory_limit() {
-  static const std::size_t kLimit = [] {
-    auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
-    if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) bytes = std::min(bytes, container);
+  static const std::size_t limit_bytes = [] {
+    auto bytes =
+        static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0)
+      bytes = std::min<std::size_t>(bytes, limit.rlim_cur);
+    if (std::size_t container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container)
+      bytes = std::min(bytes, container);
     return bytes / 4 * 3;
   }();
-  return kLimit;
+  return limit_bytes;
 }
 
 void Limits::check(std::size_t bytes_held) const {
   if (interrupted()) throw ValueError("interrupted", "interrupted", Fault::Interrupt);
   if (bytes_held > memory) {
-    throw ValueError("memory-limit", fmt::format("the model needs more than the memory limit of {} MB", memory >> 20U),
+    throw ValueError("memory-limit",
+                     fmt::format("the model needs more than the memory limit of {} MB", memory >> 20U),
                      Fault::Limit);
   }
 }
@@ -63,15 +67,19 @@ void Evaluator::fail(const Instruction* at, const ValueError& error) {
 void Evaluator::check_counts() const {
   if (calls_ > kMaxCalls) {
     throw ValueError("unfolding-limit",
-                     fmt::format("more than {} million calls in one step: does this recursion end?", kMaxCalls / 1'000'000),
+                     fmt::format("more than {} million calls in one step: does this recursion end?",
+                                 kMaxCalls / 1'000'000),
                      Fault::Limit);
   }
   if (rounds_ > kMaxRounds) {
-    throw ValueError("unfolding-limit", fmt::format("more than {} million rounds of par, sum and for in one step",
-                                                    kMaxRounds / 1'000'000), Fault::Limit);
+    throw ValueError(
+        "unfolding-limit",
+        fmt::format("more than {} million rounds of par, sum and for in one step", kMaxRounds / 1'000'000),
+        Fault::Limit);
   }
   if (items_.size() > kMaxListLength) {
-    throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength), Fault::Limit);
+    throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength),
+                     Fault::Limit);
   }
 }
 
@@ -81,8 +89,10 @@ void Evaluator::begin_range(Value* loop, Value first, Value last) const {
   const std::int64_t to = need_whole(heap, last, "a range");
   const std::uint64_t span = static_cast<std::uint64_t>(to) - static_cast<std::uint64_t>(from);
   if (to >= from && span >= kMaxRounds) {
-    throw ValueError("unfolding-limit", fmt::format("the range {}..{} has more than the limit of {} million numbers", from,
-                                                    to, kMaxRounds / 1'000'000), Fault::Limit);
+    throw ValueError("unfolding-limit",
+                     fmt::format("the range {}..{} has more than the limit of {} million numbers", from, to,
+                                 kMaxRounds / 1'000'000),
+                     Fault::Limit);
   }
   loop[0] = Value::small(0);
   loop[1] = Value::small(to >= from ? to - from + 1 : 0);
@@ -98,7 +108,8 @@ Value Evaluator::end_list(Value start) {
 
 bool Evaluator::ordered(const Instruction& jump, Value left, Value right) {
   // For the error, which names the operator as it was written.
-  if (!left.is_number() || !right.is_number()) apply_operator(heap, static_cast<OperatorKind>(jump.detail), left, right);
+  if (!left.is_number() || !right.is_number())
+    apply_operator(heap, static_cast<OperatorKind>(jump.detail), left, right);
   const OperatorKind kind = jump.op == Op::JumpUnlessLess ? OperatorKind::Less : OperatorKind::LessEqual;
   return apply_operator(heap, kind, left, right) == kTrue;
 }

@@ -9,7 +9,7 @@
 
 namespace nupi {
 
-inline constexpr std::uint64_t kMaxCalls = 150'000'000;    // In one step.
+inline constexpr std::uint64_t kMaxCalls = 150'000'000;     // In one step.
 inline constexpr std::uint64_t kMaxRounds = 1'000'000'000;  // Of `par`, `sum` and `for`, in one step.
 
 // Three quarters of the memory that this process may use.
@@ -19,7 +19,9 @@ struct Limits {
   std::size_t memory = default_memory_limit();
   const std::atomic<bool>* interrupt = nullptr;
 
-  [[nodiscard]] bool interrupted() const { return interrupt != nullptr && interrupt->load(std::memory_order_relaxed); }
+  [[nodiscard]] bool interrupted() const {
+    return interrupt != nullptr && interrupt->load(std::memory_order_relaxed);
+  }
   // Throws ValueError if the work must stop.
   void check(std::size_t bytes_held) const;
 };
@@ -75,9 +77,9 @@ class Evaluator {
   void shrink_stack();
 
   const Program* program_;
-  Buffer<Value> stack_;     // Stale registers are marked too, so each always holds a value that exists.
+  Buffer<Value> stack_;  // Stale registers are marked too, so each always holds a value that exists.
   Buffer<Address> returns_;
-  Buffer<Value> items_;     // Of the lists being built.
+  Buffer<Value> items_;  // Of the lists being built.
   Buffer<Value> message_;
   std::size_t message_size_ = 0;
   std::uint64_t calls_ = 0;

@@ -14,13 +14,16 @@ Op op_for(OperatorKind kind) {
   }
 }
 
-bool is_logic(std::optional<OperatorKind> kind) { return kind == OperatorKind::And || kind == OperatorKind::Or; }
+bool is_logic(std::optional<OperatorKind> kind) {
+  return kind == OperatorKind::And || kind == OperatorKind::Or;
+}
 
 // The jump that is taken when `left kind right` has the wanted truth.
 Instruction comparison_jump(bool wanted, OperatorKind kind, Operand left, Operand right) {
   const auto detail = static_cast<std::uint8_t>(kind);
   if (kind == OperatorKind::Equal || kind == OperatorKind::NotEqual) {
-    return {(kind == OperatorKind::Equal) == wanted ? Op::JumpIfEqual : Op::JumpIfUnequal, detail, 0, left, right};
+    return {(kind == OperatorKind::Equal) == wanted ? Op::JumpIfEqual : Op::JumpIfUnequal, detail, 0, left,
+            right};
   }
   bool strict = kind == OperatorKind::Less || kind == OperatorKind::Greater;
   if (kind == OperatorKind::Greater || kind == OperatorKind::GreaterEqual) std::swap(left, right);
@@ -95,7 +98,8 @@ void ExpressionCompiler::into(Operand target, ExprId id) {
     }
     case ExprKind::Negate: {
       const auto detail = static_cast<std::uint8_t>(OperatorKind::Subtract);
-      out_.emit({Op::Subtract, detail, target, out_.constant(Value::small(0)), value(operands[0])}, expr.span);
+      out_.emit({Op::Subtract, detail, target, out_.constant(Value::small(0)), value(operands[0])},
+                expr.span);
       break;
     }
     case ExprKind::Not: truth(target, id); break;
@@ -129,8 +133,9 @@ void ExpressionCompiler::into(Operand target, ExprId id) {
       break;
     case ExprKind::BuiltinCall: {
       const auto arguments = values(expr.operands);
-      out_.emit({Op::Builtin, static_cast<std::uint8_t>(expr.target), target, static_cast<std::int32_t>(arguments.size()),
-                 out_.operand_list(arguments)}, expr.span);
+      out_.emit({Op::Builtin, static_cast<std::uint8_t>(expr.target), target,
+                 static_cast<std::int32_t>(arguments.size()), out_.operand_list(arguments)},
+                expr.span);
       break;
     }
     default: throw std::logic_error("an expression was not resolved");
@@ -165,7 +170,8 @@ void ExpressionCompiler::chain(Operand target, const Expr& expr) {
   Operand left = value(operands[0]);
   for (std::size_t i = 0; i < operators.size(); ++i) {
     const OperatorKind kind = operators[i].kind;
-    out_.emit({op_for(kind), static_cast<std::uint8_t>(kind), target, left, value(operands[i + 1])}, operators[i].span);
+    out_.emit({op_for(kind), static_cast<std::uint8_t>(kind), target, left, value(operands[i + 1])},
+              operators[i].span);
     left = target;
     out_.top = target + 1;
   }
@@ -238,7 +244,8 @@ void ExpressionCompiler::jump_if(bool wanted, ExprId id, std::vector<Address>& j
     jump_on_logic(wanted, expr, jumps);
   } else if (kind && *kind >= OperatorKind::Equal && *kind <= OperatorKind::GreaterEqual) {
     const auto sides = values(expr.operands);
-    jumps.push_back(out_.emit(comparison_jump(wanted, *kind, sides[0], sides[1]), terms_.operators(expr)[0].span));
+    jumps.push_back(
+        out_.emit(comparison_jump(wanted, *kind, sides[0], sides[1]), terms_.operators(expr)[0].span));
   } else {
     jumps.push_back(out_.emit({Op::JumpIf, static_cast<std::uint8_t>(wanted), 0, value(id)}, expr.span));
   }

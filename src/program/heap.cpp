@@ -33,7 +33,8 @@ Value Heap::number(double number) {
     const auto truncated = static_cast<std::int64_t>(number);
     if (static_cast<double>(truncated) == number) return whole(truncated);
   } else if (!std::isfinite(number)) {
-    throw ValueError("overflow", std::isnan(number) ? "the result is not a number" : "the result is too large");
+    throw ValueError("overflow",
+                     std::isnan(number) ? "the result is not a number" : "the result is too large");
   }
   return Value::real(number);
 }
@@ -45,7 +46,8 @@ Value Heap::large(std::int64_t whole) {
 
 Value Heap::list(std::span<const Value> items) {
   if (items.size() > kMaxListLength) {
-    throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength), Fault::Limit);
+    throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength),
+                     Fault::Limit);
   }
   return Value::tagged(Value::Tag::List, intern(Shape::List, items));
 }
@@ -74,7 +76,8 @@ inline Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
   const std::size_t mask = table_.size() - 1;
   for (std::size_t slot = hash & mask; table_[slot] != 0; slot = (slot + 1) & mask) {
     const Arena::Handle object = table_[slot];
-    if (header(object).hash == hash && header(object).shape == shape && std::ranges::equal(contents(object), items)) {
+    if (header(object).hash == hash && header(object).shape == shape &&
+        std::ranges::equal(contents(object), items)) {
       return object;
     }
   }
@@ -88,7 +91,7 @@ Arena::Handle Heap::insert(Shape shape, std::span<const Value> items, std::uint3
   }
   const auto size = static_cast<std::uint32_t>(items.size());
   const Arena::Handle object = objects_.allocate(kHeaderWords + size);
-  header(object) = {size, shape, false, hash, newest, kSilent, kSilent};
+  header(object) = Header{size, shape, false, hash, newest, kSilent, kSilent};
   std::ranges::copy(items, objects_.at<Value>(object + kHeaderWords));
 
   if (2 * ++object_count_ > table_.size()) rehash(2 * table_.size());

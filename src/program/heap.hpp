@@ -72,8 +72,12 @@ class Heap {
   void sweep();
 
   [[nodiscard]] std::size_t names_in_use() const { return names_.size() - unused_names_.size(); }
-  [[nodiscard]] std::size_t bytes_in_use() const { return objects_.bytes_in_use() + names_in_use() * sizeof(Name); }
-  [[nodiscard]] std::size_t bytes_held() const { return objects_.bytes_held() + names_.bytes() + table_.bytes(); }
+  [[nodiscard]] std::size_t bytes_in_use() const {
+    return objects_.bytes_in_use() + names_in_use() * sizeof(Name);
+  }
+  [[nodiscard]] std::size_t bytes_held() const {
+    return objects_.bytes_held() + names_.bytes() + table_.bytes();
+  }
 
  private:
   struct Name {

@@ -11,8 +11,9 @@ namespace nupi {
 namespace {
 
 std::string_view quoted(OperatorKind kind) {
-  constexpr auto kSpellings = std::to_array<std::string_view>({"'or'", "'and'", "'='", "'!='", "'<'", "'<='", "'>'",
-      "'>='", "'++'", "'+'", "'-'", "'*'", "'/'", "'div'", "'%'"});
+  constexpr auto kSpellings =
+      std::to_array<std::string_view>({"'or'", "'and'", "'='", "'!='", "'<'", "'<='", "'>'", "'>='", "'++'",
+                                       "'+'", "'-'", "'*'", "'/'", "'div'", "'%'"});
   return kSpellings[static_cast<std::size_t>(kind)];
 }
 
@@ -43,7 +44,8 @@ Value whole_arithmetic(Heap& heap, OperatorKind kind, std::int64_t a, std::int64
     result = kind == OperatorKind::Modulo ? floor_modulo(a, b) : floor_divide(a, b);
   }
   if (overflow) {
-    throw ValueError("overflow", fmt::format("overflow: {} of {} and {} does not fit in 64 bits", quoted(kind), a, b));
+    throw ValueError("overflow",
+                     fmt::format("overflow: {} of {} and {} does not fit in 64 bits", quoted(kind), a, b));
   }
   return heap.whole(result);
 }
@@ -126,7 +128,9 @@ Value apply_operator(Heap& heap, OperatorKind kind, Value left, Value right) {
   return heap.number(real_arithmetic(kind, a, b));
 }
 
-Value negate(Heap& heap, Value value) { return apply_operator(heap, OperatorKind::Subtract, Value::small(0), value); }
+Value negate(Heap& heap, Value value) {
+  return apply_operator(heap, OperatorKind::Subtract, Value::small(0), value);
+}
 
 Value apply_index(Heap& heap, Value subject, Value index) {
   if (subject.is_name()) return Value::name(heap.indexed(subject.id(), index));

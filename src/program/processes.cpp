@@ -13,7 +13,8 @@ class ProcessCompiler {
   void definition(DefinitionId id, bool announced) {
     const Definition& definition = program_.model->definitions[id];
     program_.definitions[id] = out_.begin_block(definition.name, terms_.ids(definition.parameters));
-    if (announced) out_.emit({.op = Op::Enter, .a = static_cast<std::int32_t>(id), .b = out_.top}, definition.span);
+    if (announced)
+      out_.emit({.op = Op::Enter, .a = static_cast<std::int32_t>(id), .b = out_.top}, definition.span);
     process(definition.body, true);
   }
 
@@ -30,7 +31,8 @@ class ProcessCompiler {
   }
 
  private:
-  // What a form still has to emit after the form that it covers. Chains are compiled in a loop, so these pile up.
+  // What a form still has to emit after the form that it covers. Chains are compiled in a loop, so these pile
+  // up.
   struct Closing {
     enum class Kind : std::uint8_t { Land, EndLoop, Emit } kind;
     Address at = 0;
@@ -52,8 +54,9 @@ class ProcessCompiler {
     if (prefix.kind == ProcessKind::Output || prefix.kind == ProcessKind::Draw) {
       const Operand top = out_.top;
       const auto message = expressions_.values(prefix.arguments);
-      out_.emit({.op = Op::Post, .b = static_cast<std::int32_t>(message.size()), .c = out_.operand_list(message)},
-                prefix.span);
+      out_.emit(
+          {.op = Op::Post, .b = static_cast<std::int32_t>(message.size()), .c = out_.operand_list(message)},
+          prefix.span);
       out_.top = top;
     }
     for (const BinderId binder : terms_.ids(prefix.binders)) out_.bind(binder, out_.take_registers());
@@ -119,7 +122,8 @@ class ProcessCompiler {
       case ProcessKind::Sequence: break;  // With no site, its left side is 0.
       case ProcessKind::Call: {
         const Operand first = out_.top;
-        out_.call(program_.definitions[term.target], expressions_.values(term.arguments), first, chain.tail, term.span);
+        out_.call(program_.definitions[term.target], expressions_.values(term.arguments), first, chain.tail,
+                  term.span);
         return kNone;
       }
       default: throw std::logic_error("a process was not resolved");
@@ -137,7 +141,8 @@ class ProcessCompiler {
       out_.emit({.op = Op::New, .a = name, .b = static_cast<std::int32_t>(symbol)}, term.span);
       out_.bind(binders[i], name);
       if (i < rates.size() && rates[i] != kNone) {
-        out_.emit({.op = Op::Rate, .b = name, .c = expressions_.value(rates[i])}, terms_.exprs[rates[i]].span);
+        out_.emit({.op = Op::Rate, .b = name, .c = expressions_.value(rates[i])},
+                  terms_.exprs[rates[i]].span);
         out_.top = name + 1;
       }
     }
@@ -164,7 +169,8 @@ class ProcessCompiler {
       out_.emit({Op::BeginSequence}, term.span);
       process(terms_.ids(term.parts)[0], false);
       if (chain.tail) chain.then_emit(Op::Return);
-      chain.then_land(out_.emit({.op = Op::EndSequence, .b = number, .c = out_.operand_list(operands)}, term.span));
+      chain.then_land(
+          out_.emit({.op = Op::EndSequence, .b = number, .c = out_.operand_list(operands)}, term.span));
       out_.call(site.entry, operands, out_.top, chain.tail, term.span);
     } else if (site.kind == SiteKind::Replication) {
       out_.emit({.op = Op::BeginCopy, .a = number, .c = out_.operand_list(operands)}, term.span);
@@ -176,7 +182,8 @@ class ProcessCompiler {
         const ExprId subject = terms_.processes[branch.prefix].subject;
         operands.push_back(subject == kNone ? out_.constant(Value()) : expressions_.value(subject));
       }
-      out_.emit({Op::Wait, static_cast<std::uint8_t>(chain.tail), number, 0, out_.operand_list(operands)}, term.span);
+      out_.emit({Op::Wait, static_cast<std::uint8_t>(chain.tail), number, 0, out_.operand_list(operands)},
+                term.span);
     }
   }
 

@@ -21,47 +21,47 @@ using Operand = std::int32_t;
 
 // "r[a]" is a register, "b" and "c" are operands, and "list c" is a run of Program::operands.
 enum class Op : std::uint8_t {
-  Move,           // r[a] = b
-  Add,            // r[a] = b + c. These five have a quick path for small whole numbers.
+  Move,  // r[a] = b
+  Add,   // r[a] = b + c. These five have a quick path for small whole numbers.
   Subtract,
   Multiply,
   FloorDivide,
   Modulo,
-  Operate,        // r[a] = b <OperatorKind in `detail`> c
-  Index,          // r[a] = b[c]
-  Builtin,        // r[a] = <Builtin in `detail`>(the b operands of list c)
-  Now,            // r[a] = now
-  BeginList,      // r[a] remembers where the list starts
-  Append,         // b joins the list
-  EndList,        // r[a] = the list
+  Operate,    // r[a] = b <OperatorKind in `detail`> c
+  Index,      // r[a] = b[c]
+  Builtin,    // r[a] = <Builtin in `detail`>(the b operands of list c)
+  Now,        // r[a] = now
+  BeginList,  // r[a] remembers where the list starts
+  Append,     // b joins the list
+  EndList,    // r[a] = the list
 
-  Jump,           // to a
-  JumpIfEqual,    // to a if b = c
+  Jump,         // to a
+  JumpIfEqual,  // to a if b = c
   JumpIfUnequal,
-  JumpUnlessLess,       // to a unless b < c; `detail` is the OperatorKind as written
+  JumpUnlessLess,  // to a unless b < c; `detail` is the OperatorKind as written
   JumpUnlessLessEqual,
-  JumpIf,         // to a if b, which must be a boolean, equals `detail`
-  BeginRange,     // r[a..a+2] become a loop over b..c
-  BeginEach,      // r[a..a+2] become a loop over the list b
-  Next,           // to a if the loop at r[b] is over; else r[b+3] = its next item
-  Call,           // to a, with the registers from r[b] as the callee's; a function's result is r[b]
-  TailCall,       // to a, with the arguments already in place
+  JumpIf,      // to a if b, which must be a boolean, equals `detail`
+  BeginRange,  // r[a..a+2] become a loop over b..c
+  BeginEach,   // r[a..a+2] become a loop over the list b
+  Next,        // to a if the loop at r[b] is over; else r[b+3] = its next item
+  Call,        // to a, with the registers from r[b] as the callee's; a function's result is r[b]
+  TailCall,    // to a, with the arguments already in place
   Return,
-  ReturnValue,    // b
+  ReturnValue,  // b
 
-  New,            // r[a] = a private name with the Symbol b
-  Rate,           // the name b has the rate c
-  Enter,          // definition a is called with b arguments
-  Post,           // the message is the b operands of list c
-  Draw,           // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
-  Wait,           // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
-  Split,          // parallel parts follow
+  New,    // r[a] = a private name with the Symbol b
+  Rate,   // the name b has the rate c
+  Enter,  // definition a is called with b arguments
+  Post,   // the message is the b operands of list c
+  Draw,   // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
+  Wait,   // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
+  Split,  // parallel parts follow
   BeginChoice,
   EndBranch,
   EndChoice,
   BeginSequence,
-  EndSequence,    // to a if the right side must wait, at site b with the variables of list c
-  BeginCopy,      // of the replication at site a, with the variables of list c
+  EndSequence,  // to a if the right side must wait, at site b with the variables of list c
+  BeginCopy,    // of the replication at site a, with the variables of list c
   EndCopy,
 };
 
@@ -93,14 +93,14 @@ enum class SiteKind : std::uint8_t {
 
 struct Site {
   SiteKind kind = SiteKind::Prefixes;
-  bool at_head = false;   // Of `definition`.
-  bool idle = false;      // At the head of an idle definition.
-  bool at_rest = false;   // When it waits alone: idle, a replication or a bare message.
-  bool counted = false;   // At the head of a definition that a property or measure counts.
-  bool mixed = false;     // Has an input and an output that might be on one channel.
-  bool uniform = false;   // All processes here are alike, so a count can stand for them.
-  Slice variables;        // In Program::variables.
-  Slice branches;         // In Program::branches.
+  bool at_head = false;  // Of `definition`.
+  bool idle = false;     // At the head of an idle definition.
+  bool at_rest = false;  // When it waits alone: idle, a replication or a bare message.
+  bool counted = false;  // At the head of a definition that a property or measure counts.
+  bool mixed = false;    // Has an input and an output that might be on one channel.
+  bool uniform = false;  // All processes here are alike, so a count can stand for them.
+  Slice variables;       // In Program::variables.
+  Slice branches;        // In Program::branches.
   Address entry = 0;
   DefinitionId definition = kNone;
   ProcessId term = kNone;  // What waits here: the prefix, choice or replication, or the right side.

@@ -22,7 +22,8 @@ void Evaluator::run(Sink& sink, Address entry) {
     sink.poll();
   };
   const auto count = [&](std::uint64_t& counter) {
-    if (++counter % kPollEvery == 0) [[unlikely]] poll();
+    if (++counter % kPollEvery == 0) [[unlikely]]
+      poll();
   };
   // Lists can be large, so making one may call for a poll by itself.
   const auto made = [&](Value value) {
@@ -38,7 +39,8 @@ void Evaluator::run(Sink& sink, Address entry) {
     const Value left = get(at->b);
     const Value right = get(at->c);
     std::int64_t result = 0;
-    r[at->a] = Value::both_small(left, right) && quick(left.as_small(), right.as_small(), result) && Value::fits_small(result)
+    r[at->a] = Value::both_small(left, right) && quick(left.as_small(), right.as_small(), result) &&
+                       Value::fits_small(result)
                    ? Value::small(result)
                    : apply_operator(heap, static_cast<OperatorKind>(at->detail), left, right);
   };
@@ -70,12 +72,15 @@ void Evaluator::run(Sink& sink, Address entry) {
         case Op::Modulo:
           arithmetic([](auto a, auto b, auto& c) { return b != 0 && (c = floor_modulo(a, b), true); });
           break;
-        case Op::Operate: made(apply_operator(heap, static_cast<OperatorKind>(at->detail), get(at->b), get(at->c))); break;
+        case Op::Operate:
+          made(apply_operator(heap, static_cast<OperatorKind>(at->detail), get(at->b), get(at->c)));
+          break;
         case Op::Index: r[at->a] = apply_index(heap, get(at->b), get(at->c)); break;
         case Op::Builtin: {
           const std::size_t first = items_.size();
           for (std::int32_t i = 0; i < at->b; ++i) items_.push_back(list()[i]);
-          const Value result = apply_builtin(heap, static_cast<Builtin>(at->detail), {items_.data() + first, items_.end()});
+          const Value result =
+              apply_builtin(heap, static_cast<Builtin>(at->detail), {items_.data() + first, items_.end()});
           items_.resize(first);
           made(result);
           break;
@@ -93,7 +98,8 @@ void Evaluator::run(Sink& sink, Address entry) {
           const Value left = get(at->b);
           const Value right = get(at->c);
           const std::int64_t slack = at->op == Op::JumpUnlessLess ? 0 : 1;
-          jump_if(Value::both_small(left, right) ? left.as_small() >= right.as_small() + slack : !ordered(*at, left, right));
+          jump_if(Value::both_small(left, right) ? left.as_small() >= right.as_small() + slack
+                                                 : !ordered(*at, left, right));
           continue;
         }
         case Op::JumpIf: {
@@ -123,7 +129,8 @@ void Evaluator::run(Sink& sink, Address entry) {
         }
         case Op::Call: {
           const auto base = static_cast<std::size_t>(r - stack_.data()) + static_cast<std::size_t>(at->b);
-          if (base + program_->registers > stack_.size()) [[unlikely]] stack_.resize(base + program_->registers);
+          if (base + program_->registers > stack_.size()) [[unlikely]]
+            stack_.resize(base + program_->registers);
           r = stack_.data() + base;
           returns_.push_back(static_cast<Address>(at - code));
         }

@@ -69,13 +69,15 @@ class SiteFinder {
     const Process& term = terms_.processes[id];
     if (is_prefix(term.kind)) return {&id, 1};
     const auto parts = terms_.ids(term.parts);
-    const bool guarded = term.kind == ProcessKind::Choice && parts.size() <= kMaxBranches &&
+    const bool guarded =
+        term.kind == ProcessKind::Choice && parts.size() <= kMaxBranches &&
         std::ranges::all_of(parts, [&](ProcessId part) { return is_prefix(terms_.processes[part].kind); });
     return guarded ? parts : std::span<const ProcessId>();
   }
 
   [[nodiscard]] bool has_timer(std::span<const ProcessId> prefixes) const {
-    return std::ranges::any_of(prefixes, [&](ProcessId id) { return terms_.processes[id].kind == ProcessKind::After; });
+    return std::ranges::any_of(prefixes,
+                               [&](ProcessId id) { return terms_.processes[id].kind == ProcessKind::After; });
   }
 
   void visit(Visit at) {
@@ -132,7 +134,8 @@ class SiteFinder {
 
   void add_branches(SiteId id, std::span<const ProcessId> prefixes) {
     Site& site = program_.sites[id];
-    site.branches = {static_cast<std::uint32_t>(program_.branches.size()), static_cast<std::uint32_t>(prefixes.size())};
+    site.branches = {static_cast<std::uint32_t>(program_.branches.size()),
+                     static_cast<std::uint32_t>(prefixes.size())};
     for (const ProcessId prefix : prefixes) {
       const Process& term = terms_.processes[prefix];
       const BranchKind kind = branch_kind(term);
@@ -146,7 +149,8 @@ class SiteFinder {
     }
     const auto branches = program_.branches_of(site);
     for (const Branch& output : branches) {
-      for (const Branch& input : branches) site.mixed |= site.kind == SiteKind::Prefixes && might_meet(output, input);
+      for (const Branch& input : branches)
+        site.mixed |= site.kind == SiteKind::Prefixes && might_meet(output, input);
     }
     site.uniform &= !has_timer(prefixes);
     site.at_rest |= branches.size() == 1 && branches[0].kind == BranchKind::Output &&
@@ -154,7 +158,8 @@ class SiteFinder {
   }
 
   [[nodiscard]] bool might_meet(const Branch& output, const Branch& input) const {
-    if (output.kind != BranchKind::Output || input.kind != BranchKind::Input || output.arity != input.arity) return false;
+    if (output.kind != BranchKind::Output || input.kind != BranchKind::Input || output.arity != input.arity)
+      return false;
     const Expr& a = terms_.exprs[terms_.processes[output.prefix].subject];
     const Expr& b = terms_.exprs[terms_.processes[input.prefix].subject];
     return a.kind != ExprKind::Public || b.kind != ExprKind::Public || a.name == b.name;
@@ -164,7 +169,8 @@ class SiteFinder {
     if (id == kNone) return false;
     const Expr& expr = terms_.exprs[id];
     return expr.kind == ExprKind::Now || (expr.kind == ExprKind::FunctionCall && functions_read_now_) ||
-           std::ranges::any_of(terms_.ids(expr.operands), [&](ExprId operand) { return might_read_now(operand); });
+           std::ranges::any_of(terms_.ids(expr.operands),
+                               [&](ExprId operand) { return might_read_now(operand); });
   }
 
   void visit_own_parts(const Process& term, SiteId within) {
@@ -181,7 +187,8 @@ class SiteFinder {
       case ExprKind::Comprehension:
       case ExprKind::Let: owner_[expr.target] = within; break;
       case ExprKind::FunctionCall:
-        needs_[declaration_].callees.push_back(static_cast<std::uint32_t>(model_.definitions.size()) + expr.target);
+        needs_[declaration_].callees.push_back(static_cast<std::uint32_t>(model_.definitions.size()) +
+                                               expr.target);
         break;
       case ExprKind::Now:
         if (!needs_[declaration_].now) needs_[declaration_].now = expr.span;

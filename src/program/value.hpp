@@ -74,8 +74,8 @@ enum class Fault : std::uint8_t { Error, Limit, Interrupt };
 // Thrown by code that knows values but not places. The evaluator turns it into a located RunError.
 class ValueError : public std::runtime_error {
  public:
-  ValueError(const char* code_, const std::string& message, Fault fault_ = Fault::Error)
-      : std::runtime_error(message), code(code_), fault(fault_) {}
+  ValueError(const char* error_code, const std::string& message, Fault kind = Fault::Error)
+      : std::runtime_error(message), code(error_code), fault(kind) {}
 
   const char* code;
   Fault fault;

@@ -41,12 +41,15 @@ void append_atom(std::string& out, const Heap& heap, Value value, const PrivateN
   } else if (namer) {
     out += namer(value.id());
   } else {
-    fmt::format_to(std::back_inserter(out), "{}#{}", heap.symbols()[heap.symbol(value.id())], heap.serial(value));
+    fmt::format_to(std::back_inserter(out), "{}#{}", heap.symbols()[heap.symbol(value.id())],
+                   heap.serial(value));
   }
 }
 
-// Returns false if it stopped because `out` had grown past `limit`. Values nest to any depth, so no recursion.
-bool append_within(std::string& out, const Heap& heap, Value value, const PrivateNamer& namer, std::size_t limit) {
+// Returns false if it stopped because `out` had grown past `limit`. Values nest to any depth, so no
+// recursion.
+bool append_within(std::string& out, const Heap& heap, Value value, const PrivateNamer& namer,
+                   std::size_t limit) {
   struct Piece {
     const char* punctuation;
     Value value;
@@ -66,7 +69,8 @@ bool append_within(std::string& out, const Heap& heap, Value value, const Privat
       }
     } else if (piece.value.is_name() && heap.kind(piece.value.id()) == Heap::NameKind::Indexed) {
       const NameId name = piece.value.id();
-      pieces.insert(pieces.end(), {{"]"}, {nullptr, heap.index(name)}, {"["}, {nullptr, Value::name(heap.base(name))}});
+      pieces.insert(pieces.end(),
+                    {{"]"}, {nullptr, heap.index(name)}, {"["}, {nullptr, Value::name(heap.base(name))}});
     } else {
       append_atom(out, heap, piece.value, namer);
     }

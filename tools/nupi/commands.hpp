@@ -11,6 +11,7 @@ namespace nupi::cli {
 
 ExitStatus check_command(CommandLine& line);
 ExitStatus show_command(CommandLine& line);
+ExitStatus run_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -21,6 +22,7 @@ struct Command {
 inline constexpr auto kCommands = std::to_array<Command>({
     {"check", check_command, "Load models, and report errors and warnings"},
     {"show", show_command, "Print a whole model as text, Unicode or LaTeX"},
+    {"run", run_command, "Run a model once"},
 });
 
 }  // namespace nupi::cli

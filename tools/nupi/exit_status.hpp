@@ -9,14 +9,16 @@ namespace nupi::cli {
 
 enum class ExitStatus : std::uint8_t {
   Fine = 0,
-  ModelAtFault = 1,  // A deadlock, a failed property or test, or a difference.
-  BadInput = 2,      // Also bad usage, and an error while the model runs.
-  NoAnswer = 3,      // A limit was reached.
+  ModelAtFault = 1,   // A deadlock, a failed property or test, or a difference.
+  BadInput = 2,       // Also bad usage, and an error while the model runs.
+  NoAnswer = 3,       // A limit was reached.
+  Interrupted = 130,  // By Ctrl-C, as shells report it.
 };
 
 // The one to report when both apply.
 constexpr ExitStatus worse(ExitStatus a, ExitStatus b) {
-  for (const ExitStatus status : {ExitStatus::BadInput, ExitStatus::ModelAtFault, ExitStatus::NoAnswer}) {
+  for (const ExitStatus status :
+       {ExitStatus::Interrupted, ExitStatus::BadInput, ExitStatus::ModelAtFault, ExitStatus::NoAnswer}) {
     if (a == status || b == status) return status;
   }
   return ExitStatus::Fine;

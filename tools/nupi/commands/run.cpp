@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include "analysis/report.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "running.hpp"
+
+namespace nupi::cli {
+namespace {
+
+struct RunFlags {
+  std::string path;
+  ModelFlags model;
+  std::uint64_t seed = 1;
+  std::uint64_t steps = UINT64_MAX;
+  std::optional<double> until;
+  std::optional<std::uint64_t> listed;
+  std::optional<std::uint64_t> memory;
+};
+
+RunFlags parse_flags(CommandLine& line) {
+  RunFlags flags;
+  line.positional("FILE", flags.path, "The model; - is standard input");
+  line.count({"--seed", "S", "The seed of the scheduler and the draws (default: 1)"}, flags.seed);
+  line.count({"--steps", "N", "Stop after this many steps"}, flags.steps);
+  line.real({"--until", "T", "Stop after the steps at this time"}, flags.until);
+  line.count(
+      {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 10 at rest)"},
+      flags.listed);
+  add_memory_flag(line, flags.memory);
+  add_model_flags(line, flags.model);
+  line.parse({"nupi run model.pi", "nupi run model.pi -D N=8 --seed 7 --until 100 --json"});
+  return flags;
+}
+
+Leftovers leftovers_of(Machine& machine, End end, const RunFlags& flags) {
+  if (end != End::Done && end != End::Deadlock) return {};
+  return list_leftovers(machine, flags.listed.value_or(200), flags.listed.value_or(10));
+}
+
+std::string summary(const Machine& machine, End end, double time, const Leftovers& leftovers) {
+  constexpr auto kHow = std::to_array<std::string_view>(
+      {"done", "deadlock", "stopped by --steps", "stopped by --until", "interrupted"});
+  std::string text = fmt::format("{} after {}, at time {}, with seed {}", kHow[static_cast<std::size_t>(end)],
+                                 counted(machine.steps(), "step"), time, machine.seed());
+  if (leftovers.stuck > 0) text += fmt::format("; {} stuck", leftovers.stuck);
+  if (leftovers.at_rest > 0) text += fmt::format("; {} at rest", leftovers.at_rest);
+  return text + "\n";
+}
+
+Json waiting_json(const Leftovers& leftovers, const Program& program) {
+  const Sources& sources = program.model->sources;
+  Json list = Json::array();
+  for (const Waiting& waiting : leftovers.listed) {
+    const Position at = sources.position(waiting.span);
+    list.push(Json()
+                  .set("definition", program.name_of(waiting.definition))
+                  .set("file", sources.path(waiting.span.file))
+                  .set("line", at.line)
+                  .set("column", at.column)
+                  .set("text", waiting.text)
+                  .set("count", waiting.count)
+                  .set("at_rest", waiting.at_rest));
+  }
+  return list;
+}
+
+}  // namespace
+
+ExitStatus run_command(CommandLine& line) {
+  const RunFlags flags = parse_flags(line);
+  const auto model = std::make_shared<const Model>(load_model(flags.path, flags.model));
+  Machine machine(compile_model(model, flags.model), flags.seed, limits_for(flags.memory));
+
+  Json output = Json::array();
+  machine.log = [&](std::string_view text) {
+    if (flags.model.json) {
+      output.push(text);
+    } else {
+      write_out(text);
+      write_out("\n");
+    }
+  };
+  const auto result = [&](std::string_view end, double time) {
+    Json object;
+    object.set("end", end)
+        .set("steps", machine.steps())
+        .set("time", time)
+        .set("seed", flags.seed)
+        .set("output", std::move(output));
+    return object;
+  };
+
+  End end = End::Interrupted;
+  try {
+    machine.start(model->main);
+    end = machine.run({flags.steps, flags.until ? Time::decimal(*flags.until) : Time::never()});
+  } catch (const RunError& error) {
+    if (error.fault != Fault::Interrupt) {
+      const Diagnostics diagnostics{explain(error, machine)};
+      print_diagnostics(diagnostics, model->sources);
+      if (flags.model.json)
+        write_json(result("error", machine.now()).set("diagnostics", to_json(diagnostics, model->sources)));
+      return status_of(error.fault);
+    }
+  }
+
+  const double time = end == End::Time ? flags.until.value_or(0) : machine.now();
+  const Leftovers leftovers = leftovers_of(machine, end, flags);
+  if (flags.model.json) {
+    write_json(result(name_of(end), time)
+                   .set("stuck", leftovers.stuck)
+                   .set("at_rest", leftovers.at_rest)
+                   .set("waiting", waiting_json(leftovers, machine.program())));
+  }
+  write_err(summary(machine, end, time, leftovers) + leftovers_text(leftovers, machine.program()));
+  if (end == End::Interrupted) return ExitStatus::Interrupted;
+  return end == End::Deadlock ? ExitStatus::ModelAtFault : ExitStatus::Fine;
+}
+
+}  // namespace nupi::cli

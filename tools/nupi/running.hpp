@@ -1,0 +1,29 @@
+// What the commands that run a model's code share.
+#pragma once
+
+#include "exit_status.hpp"
+#include "machine/report.hpp"
+#include "model_flags.hpp"
+#include "program/compile.hpp"
+
+namespace nupi::cli {
+
+// --max-memory, in megabytes.
+void add_memory_flag(CommandLine& line, std::optional<std::uint64_t>& megabytes);
+// Also makes Ctrl-C interrupt the work instead of killing it.
+Limits limits_for(std::optional<std::uint64_t> megabytes);
+
+ExitStatus status_of(Fault fault);
+
+// Prints the diagnostic, as JSON too if that was asked for, and throws Exit.
+[[noreturn]] void fail(const Diagnostic& diagnostic, Fault fault, const Sources& sources,
+                       const ModelFlags& flags);
+
+// Fails if a param or a channel's rate has no value.
+std::shared_ptr<const Program> compile_model(const std::shared_ptr<const Model>& model,
+                                             const ModelFlags& flags, const CompileOptions& options = {});
+
+// A line for each entry, and one for the processes that are not listed.
+std::string leftovers_text(const Leftovers& leftovers, const Program& program);
+
+}  // namespace nupi::cli
