@@ -19,6 +19,11 @@ namespace {
 
 }  // namespace
 
+void Machine::set_rate(NameId port, double rate) {
+  soup_.ports.cover(heap().name_extent());
+  if (!untimed || rate == 0) soup_.ports.set_rate(port, rate);
+}
+
 NameId Machine::open_port(Value channel, const Branch& branch) {
   Ports& ports = soup_.ports;
   const Side side = side_of(branch.kind);
@@ -38,8 +43,7 @@ NameId Machine::open_port(Value channel, const Branch& branch) {
     const NameId root = heap().root(port);
     const bool is_public = heap().kind(root) == Heap::NameKind::Public;
     if (is_public && program_->publics[root].observed) ports.observe(port);
-    if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root))
-      ports.set_rate(port, *rate);
+    if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root)) set_rate(port, *rate);
   }
   if (side == Receivers && ports.observed(port)) {
     const auto message = fmt::format("an input on {}, which is observed: only the environment receives there",
@@ -55,6 +59,12 @@ NameId Machine::channel_of(NameId port) const {
   return other_arity ? heap().base(port) : port;
 }
 
+bool Machine::is_visible(NameId channel) const {
+  const NameId root = heap().root(channel);
+  return heap().serial(Value::name(channel)) == 0 ||
+         (heap().kind(root) == Heap::NameKind::Public && program_->publics[root].observed);
+}
+
 void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
   Ports& ports = soup_.ports;
   NameId port = kSilent;
@@ -67,7 +77,7 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
         ports.cover(heap().name_extent());
         ports.open(port, 0);
         ports.observe(port);
-        ports.set_rate(port, rate);
+        set_rate(port, rate);
       }
     } else if (kind == BranchKind::After) {
       if (copy_depth_ > 0 || refilling_) {
@@ -77,7 +87,7 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
       const double delay = need_number(heap(), subject, "after");
       if (delay < 0) wrong_kind(heap(), "after", "a delay of 0 or more", subject);
       const Time wait = subject.is_small() ? Time{subject.as_small(), 0} : Time::decimal(delay);
-      if (!wait.due_by({})) {
+      if (!untimed && !wait.due_by({})) {
         soup_.timers.add(soup_.frames, {time_ + wait, party});
         return;
       }

@@ -46,6 +46,9 @@ class Machine {
   // Receives each logged line, without its end. With no log, no line is built.
   std::function<void(std::string_view)> log;
   Observer* observer = nullptr;
+  // Set before the start: every timer and rated step is instant, and the clock stays at 0. A rate of 0 still
+  // stops a step.
+  bool untimed = false;
 
   // Calls a definition beside all that is running. A run starts with the model's `main`.
   void start(DefinitionId definition, std::span<const Value> arguments = {});
@@ -82,6 +85,8 @@ class Machine {
   Heap& heap() { return evaluator_.heap; }
   // The channel of a port, which is the port itself unless the channel is used at several arities.
   [[nodiscard]] NameId channel_of(NameId port) const;
+  // Whether properties and measures see a channel: it is public or observed.
+  [[nodiscard]] bool is_visible(NameId channel) const;
 
  private:
   struct Sink;
@@ -99,6 +104,7 @@ class Machine {
   [[nodiscard]] std::size_t bytes_held() const;
 
   // What the evaluator asks for, where it is not simple.
+  void set_rate(NameId port, double rate);
   NameId open_port(Value channel, const Branch& branch);
   void offer_silently(Party party, BranchKind kind, Value subject);
   void announce_message();

@@ -63,10 +63,7 @@ struct Machine::Sink {
       machine.observer->entered(definition, arguments);
   }
 
-  void set_rate(NameId name, double rate) const {
-    machine.soup_.ports.cover(machine.heap().name_extent());
-    machine.soup_.ports.set_rate(name, rate);
-  }
+  void set_rate(NameId name, double rate) const { machine.set_rate(name, rate); }
 
   [[nodiscard]] Value now() const { return machine.heap().number(machine.now()); }
   void poll() const { machine.poll_within_step(); }

@@ -1,0 +1,84 @@
+// Values written out as words, in prefix order, so that they mean the same in every heap of one program.
+#pragma once
+
+#include <vector>
+
+#include "program/heap.hpp"
+
+namespace nupi {
+
+using Word = std::uint64_t;
+using Words = std::vector<Word>;
+
+// A word is the bits of a value that needs no heap, or one of these marks with a number in its low half.
+enum class Mark : std::uint16_t {
+  List = static_cast<std::uint16_t>(Value::Tag::List),              // So many items follow.
+  LargeWhole = static_cast<std::uint16_t>(Value::Tag::LargeWhole),  // The next word is the number.
+  Indexed = static_cast<std::uint16_t>(Value::Tag::Arity),          // The base and the index follow.
+  Hole,  // Stands for a private name, or for a wildcard.
+};
+
+constexpr Word marked(Mark mark, std::uint32_t number = 0) { return static_cast<Word>(mark) << 48U | number; }
+constexpr bool has_mark(Word word, Mark mark) { return word >> 48U == static_cast<Word>(mark); }
+
+// Appends a value. `hole(name)` gives the number that stands for a private name.
+template <class Hole>
+void flatten(const Heap& heap, Value value, Words& words, const Hole& hole) {
+  constexpr std::size_t kMaxWords = std::size_t{1} << 26U;  // Lists share their parts, and words do not.
+  std::vector<Value> rest;
+  for (;; rest.pop_back()) {
+    if (value.is_list()) {
+      const auto items = heap.items(value);
+      if (words.size() + rest.size() + items.size() > kMaxWords) {
+        throw ValueError("value-limit", "a value is too large to store: it has over 64 million parts",
+                         Fault::Limit);
+      }
+      words.push_back(marked(Mark::List, static_cast<std::uint32_t>(items.size())));
+      rest.insert(rest.end(), items.rbegin(), items.rend());
+    } else if (value.is(Value::Tag::LargeWhole)) {
+      words.insert(words.end(), {marked(Mark::LargeWhole), static_cast<Word>(heap.as_whole(value))});
+    } else if (!value.is_name() || heap.kind(value.id()) == Heap::NameKind::Public) {
+      words.push_back(value.bits());
+    } else if (heap.kind(value.id()) == Heap::NameKind::Indexed) {
+      words.push_back(marked(Mark::Indexed));
+      rest.insert(rest.end(), {heap.index(value.id()), Value::name(heap.base(value.id()))});
+    } else {
+      words.push_back(marked(Mark::Hole, hole(value.id())));
+    }
+    if (rest.empty()) return;
+    value = rest.back();
+  }
+}
+
+// Makes the value that starts at `next`, and moves `next` past it. `name(number)` fills a hole.
+template <class Name>
+Value unflatten(Heap& heap, const Word*& next, const Name& name) {
+  struct Open {
+    Word mark;
+    std::size_t first;  // In `parts`.
+  };
+  std::vector<Open> open;
+  std::vector<Value> parts;
+  for (;;) {
+    const Word word = *next++;
+    Value value = Value::from_bits(word);
+    if (has_mark(word, Mark::Indexed) || (has_mark(word, Mark::List) && value.id() > 0)) {
+      open.push_back({word, parts.size()});
+      continue;
+    }
+    if (has_mark(word, Mark::List)) value = heap.list({});
+    if (has_mark(word, Mark::LargeWhole)) value = heap.whole(static_cast<std::int64_t>(*next++));
+    if (has_mark(word, Mark::Hole)) value = Value::name(name(value.id()));
+    for (;; open.pop_back()) {
+      if (open.empty()) return value;
+      parts.push_back(value);
+      const auto items = std::span(parts).subspan(open.back().first);
+      const bool is_list = has_mark(open.back().mark, Mark::List);
+      if (items.size() < (is_list ? static_cast<std::uint32_t>(open.back().mark) : 2)) break;
+      value = is_list ? heap.list(items) : Value::name(heap.indexed(items[0].id(), items[1]));
+      parts.resize(open.back().first);
+    }
+  }
+}
+
+}  // namespace nupi
