@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034  # The scripts that source this one use its lists.
 # What tools/demo, tools/test and .ci/run share: the packages that nupi needs, and the way to build it.
 # Progress goes to standard error, so that standard output holds only results.
 
@@ -17,7 +18,6 @@ build_packages=(
   nlohmann-json3-dev
   tao-pegtl-dev
 )
-# shellcheck disable=SC2034  # Used by the scripts that source this one.
 test_packages=(
   catch2
   python3
