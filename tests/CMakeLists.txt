@@ -2,7 +2,7 @@
 # all of them share: support (helpers) and reference (the literal reducer that the engine is compared with).
 find_package(Catch2 REQUIRED)
 
-# Tests take far longer to compile than to run, so they are not optimised.
+# Tests take far longer to compile than to run, so only their two libraries are optimised.
 add_compile_options(-O0)
 
 add_library(test_main OBJECT support/main.cpp)
@@ -26,10 +26,22 @@ foreach(folder IN LISTS folders)
   if(folder MATCHES "^(support|reference)$")
     add_library(test_${folder} STATIC ${sources})
     target_link_libraries(test_${folder} PUBLIC test_settings)
+    target_compile_options(test_${folder} PRIVATE -O1)
   else()
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE test_main test_settings $<TARGET_NAME_IF_EXISTS:test_support>
                                                   $<TARGET_NAME_IF_EXISTS:test_reference>)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
   endif()
+endforeach()
+
+# Each command/test_<name>.py drives the built command, as a user would.
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM module)
+  string(REGEX REPLACE "^test_" "command_" name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/command)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "NUPI=$<TARGET_FILE:nupi>;NUPI_SANITIZE=${NUPI_SANITIZE}")
 endforeach()
