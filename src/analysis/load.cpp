@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/formulas.hpp"
 #include "analysis/guards.hpp"
 #include "analysis/imports.hpp"
 #include "analysis/link.hpp"
@@ -51,12 +52,15 @@ void name_declarations(const std::vector<ParsedFile>& files, const Symbols& symb
     add(file.declarations.params);
     add(file.declarations.observed);
     add(file.declarations.rated_channels);
+    add(file.declarations.properties);
+    add(file.declarations.measures);
+    for (const Fairness& fairness : file.declarations.fairness) starts.emplace_back(fairness.span, kNone);
   }
   std::ranges::sort(starts);
   for (Diagnostic& diagnostic : diagnostics) {
     const auto after = std::ranges::upper_bound(starts, diagnostic.span, {}, &Start::first);
     if (after == starts.begin() || (after - 1)->first.file != diagnostic.span.file) continue;
-    diagnostic.definition = symbols[(after - 1)->second];
+    if ((after - 1)->second != kNone) diagnostic.definition = symbols[(after - 1)->second];
   }
 }
 
@@ -83,7 +87,10 @@ Loaded load(const Input& input, const LoadOptions& options) {
     link(*files, model, found);
     apply_settings(options.settings, model, diagnostics);
     find_main(options, model, diagnostics);
-    Resolver(model, found).resolve_model();
+    gather_formulas(*files, options, model, found);
+    Resolver resolver(model, found);
+    resolver.resolve_model();
+    resolve_formulas(resolver, model, found);
     order_params(model, found);
     check_guards(model, found);
     if (!has_errors(diagnostics) && !has_errors(found)) warn_of_doubtful_inputs(model, found);

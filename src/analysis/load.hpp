@@ -22,7 +22,9 @@ struct LoadOptions {
   std::vector<Input> with;            // Files whose declarations are added, in order.
   std::optional<std::string> main;    // Where a run starts, if not at Main.
   bool needs_main = true;
-  std::filesystem::path library;  // Where an import is sought when it is not beside the importing file.
+  std::filesystem::path library;      // Where an import is sought when it is not beside the importing file.
+  std::vector<std::string> formulas;  // Such as those of --ctl, for Model::extra_properties.
+  std::vector<std::string> measures;  // Such as a stop condition, for Model::extra_measures.
 };
 
 // If the diagnostics hold an error, only the model's sources may be used.

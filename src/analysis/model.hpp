@@ -19,6 +19,12 @@ struct Model {
   std::vector<Param> params;       // Each comes after those that it needs, through functions too.
   std::vector<Observed> observed;  // Without `print`.
   std::vector<RatedChannel> rated_channels;
+  std::vector<Property> properties;
+  std::vector<Fairness> fairness;
+  std::vector<Measure> measures;
+  // From LoadOptions, in their order. Each is named by its text.
+  std::vector<Property> extra_properties;
+  std::vector<Measure> extra_measures;
   Symbol print = kNone;
   DefinitionId main = kNone;  // It has no parameters. kNone if there is none, and none was required.
 };

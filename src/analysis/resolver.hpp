@@ -18,6 +18,8 @@ class Resolver {
   void resolve_model();
 
  private:
+  friend class FormulaResolver;  // It shares the scopes and the tables.
+
   struct Binding {
     BinderId binder = kNone;
     bool stopped = false;  // It would be in scope, had its prefix not stopped at a `;`.

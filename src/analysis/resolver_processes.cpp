@@ -101,6 +101,7 @@ void Resolver::make_input(ProcessId id) {
   for (const ExprId argument : terms_.ids(input.arguments)) {
     const Expr& expr = terms_.exprs[argument];
     binders.push_back(terms_.add(Binder{is_wildcard(expr) ? kNone : expr.name, expr.span}));
+    terms_.exprs[argument] = {};  // So that it is not taken for a mention of a public name.
   }
   const Span span = input.span;
   const auto name_end = static_cast<std::uint32_t>(span.begin + terms_.symbols[input.name].size());

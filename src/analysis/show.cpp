@@ -24,6 +24,9 @@ class ModelPrinter {
     section(model_.observed, &ModelPrinter::observed);
     section(model_.rated_channels, &ModelPrinter::rated_channel);
     section(model_.definitions, &ModelPrinter::definition);
+    section(model_.properties, &ModelPrinter::property);
+    section(model_.fairness, &ModelPrinter::fairness);
+    section(model_.measures, &ModelPrinter::measure);
     if (notation_ == Notation::Latex) return latex::document(text_);
     return text_ + other_main();
   }
@@ -81,6 +84,27 @@ class ModelPrinter {
   void definition(Printer& printer, const Definition& definition) const {
     head(printer, definition.idle ? "idle def " : "def ", definition.name, definition.parameters);
     printer.process(definition.body);
+  }
+
+  void property(Printer& printer, const Property& property) const {
+    head(printer, "property ", property.name);
+    printer.expr(property.formula);
+  }
+
+  // NOLINTNEXTLINE(readability-convert-member-functions-to-static): `section` takes a member.
+  void fairness(Printer& printer, const Fairness& fairness) const {
+    printer.pen().keyword("fairness ");
+    if (fairness.condition != kNone) {
+      printer.expr(fairness.condition);
+      printer.pen().line(Layout::Break::IfNeeded, true, 2);
+      printer.pen().sign("=> ");
+    }
+    printer.expr(fairness.goal);
+  }
+
+  void measure(Printer& printer, const Measure& measure) const {
+    head(printer, "measure ", measure.name);
+    printer.expr(measure.value);
   }
 
   // What keeps the meaning of --main.

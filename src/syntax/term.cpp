@@ -1,5 +1,6 @@
 #include "syntax/term.hpp"
 
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace nupi {
@@ -24,6 +25,15 @@ Slice append(std::vector<T>& pool, std::span<const T> items) {
 }
 
 }  // namespace
+
+std::string_view formula_word(ExprKind kind) {
+  static constexpr auto kWords = std::to_array<std::string_view>(
+      {"->",     "EX",     "AX",  "EF",      "AF",   "EG",         "AG",           "E",        "A",
+       "forall", "exists", "at",  "entered", "can",  "can",        "did",          "count",    "events",
+       "mean",   "sum",    "min", "max",     "ever", "first_time", "time_average", "deadlock", "done",
+       "steps",  "_"});
+  return kWords.at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(ExprKind::Implies));
+}
 
 struct Symbols::Index : boost::unordered_flat_map<std::string, Symbol, TextHash, std::equal_to<>> {};
 

@@ -87,8 +87,12 @@ enum class ExprKind : std::uint8_t {
   FunctionCall,  // `target` indexes Model::functions
   BuiltinCall,   // `target` is a Builtin
 
-  // The rest occur only in properties, fairness and measures. A pattern is Wildcard or a plain expression. A
-  // channel pattern is a plain expression too, except that the index of an Index may be Wildcard.
+  // The rest occur only in properties, fairness and measures. A pattern is Wildcard, an Index of two
+  // patterns, or an expression of the kinds above. A channel is a pattern whose root is not Wildcard.
+  //
+  // Analysis allows Events to TimeAverage, and Steps, only in a measure. It allows a temporal operator only
+  // in a property or fairness, with nothing above it but Not, `and`, `or`, Implies, quantifiers and others
+  // like it.
   Implies,  // operands[0] -> operands[1]
   EX,       // EX operands[0], and so on
   AX,
@@ -125,6 +129,8 @@ enum class ExprKind : std::uint8_t {
   Wildcard,  // _
 };
 
+// The word that starts a form from Implies on.
+std::string_view formula_word(ExprKind kind);
 constexpr bool is_formula_only(ExprKind kind) { return kind >= ExprKind::Implies; }
 constexpr bool is_temporal(ExprKind kind) { return kind >= ExprKind::EX && kind <= ExprKind::AU; }
 // Whether `target` is a variable that the expression itself binds.

@@ -152,7 +152,7 @@ template <> struct Action<grammar::conjunction> : Join<build::chain> {};
 template <> struct Action<grammar::disjunction> : Join<build::chain> {};
 template <> struct Action<grammar::expression> : Join<build::implication> {};
 
-template <> struct Action<grammar::temporal_sign> : Build<build::unary_sign> {};
+template <> struct Action<grammar::temporal_sign> : Build<build::temporal_sign> {};
 template <> struct Action<grammar::quantifier> : Build<build::quantifier> {};
 template <> struct Action<grammar::at_atom> : Build<build::at_atom> {};
 template <> struct Action<grammar::counted> : Build<build::at_atom> {};

@@ -32,6 +32,7 @@ Item comparison(Builder& builder, const Match& match);
 
 // build_formula.cpp
 Item until(const Builder& builder, const Item& quantifier, const Item& sides, Span span);
+Item temporal_sign(Builder& builder, const Match& match);
 Item implication(Builder& builder, const Match& match);
 Item quantifier(Builder& builder, const Match& match);
 Item at_atom(Builder& builder, const Match& match);

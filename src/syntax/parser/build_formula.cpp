@@ -1,26 +1,16 @@
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
-#include <utility>
 
 #include "syntax/parser/build.hpp"
 
 namespace nupi::parser::build {
 namespace {
 
-using Form = std::pair<std::string_view, ExprKind>;
-constexpr auto kMeasureForms = std::to_array<Form>({
-    {"count", ExprKind::Count},
-    {"events", ExprKind::Events},
-    {"mean", ExprKind::MeanSent},
-    {"sum", ExprKind::SumSent},
-    {"min", ExprKind::MinSent},
-    {"max", ExprKind::MaxSent},
-    {"ever", ExprKind::Ever},
-    {"first_time", ExprKind::FirstTime},
-    {"time_average", ExprKind::TimeAverage},
-});
+// The grammar has seen to it that some form from `first` on starts with this word.
+ExprKind kind_of(const Builder& builder, Span word, ExprKind first) {
+  auto kind = static_cast<std::uint8_t>(first);
+  while (formula_word(static_cast<ExprKind>(kind)) != builder.text(word)) ++kind;
+  return static_cast<ExprKind>(kind);
+}
 
 // The match ends with a definition's name and perhaps its arguments.
 Item call_pattern(ExprKind kind, const Builder& builder, const Match& match) {
@@ -51,6 +41,10 @@ Item until(const Builder& builder, const Item& quantifier, const Item& sides, Sp
   return {Tag::Expr, quantifier.id, span, height_over({&sides, 1}, span)};
 }
 
+Item temporal_sign(Builder& builder, const Match& match) {
+  return {Tag::Operator, static_cast<std::uint32_t>(kind_of(builder, match.span, ExprKind::EX)), match.span};
+}
+
 Item implication(Builder& builder, const Match& match) {
   Item conclusion = match.items.back();
   for (std::size_t i = match.items.size() - 1; i-- > 0;) {
@@ -61,7 +55,7 @@ Item implication(Builder& builder, const Match& match) {
 }
 
 Item quantifier(Builder& builder, const Match& match) {
-  const ExprKind kind = builder.text(match[0].span) == "forall" ? ExprKind::ForAll : ExprKind::Exists;
+  const ExprKind kind = kind_of(builder, match[0].span, ExprKind::ForAll);
   return builder.add(Expr{.kind = kind, .span = match.span, .target = match[1].id}, match.items.subspan(2));
 }
 
@@ -79,7 +73,7 @@ Item can_atom(Builder& builder, const Match& match) {
 }
 
 Item measure_form(Builder& builder, const Match& match) {
-  const ExprKind kind = std::ranges::find(kMeasureForms, builder.text(match[0].span), &Form::first)->second;
+  const ExprKind kind = kind_of(builder, match[0].span, ExprKind::Count);
   const BinderId sent = match[1].tag == Tag::Binder ? match[1].id : kNone;
   return builder.add(Expr{.kind = kind, .span = match.span, .target = sent}, match.items.last(1));
 }

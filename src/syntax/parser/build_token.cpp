@@ -11,13 +11,12 @@
 namespace nupi::parser::build {
 namespace {
 
-template <class Kind>
 struct Spelling {
   std::string_view text;
-  Kind kind;
+  OperatorKind kind;
 };
 
-constexpr auto kBinarySigns = std::to_array<Spelling<OperatorKind>>({
+constexpr auto kBinarySigns = std::to_array<Spelling>({
     {"+", OperatorKind::Add},
     {"-", OperatorKind::Subtract},
     {"=", OperatorKind::Equal},
@@ -35,23 +34,6 @@ constexpr auto kBinarySigns = std::to_array<Spelling<OperatorKind>>({
     {"and", OperatorKind::And},
     {"or", OperatorKind::Or},
 });
-
-constexpr auto kUnarySigns = std::to_array<Spelling<ExprKind>>({
-    {"-", ExprKind::Negate},
-    {"not", ExprKind::Not},
-    {"EX", ExprKind::EX},
-    {"AX", ExprKind::AX},
-    {"EF", ExprKind::EF},
-    {"AF", ExprKind::AF},
-    {"EG", ExprKind::EG},
-    {"AG", ExprKind::AG},
-});
-
-template <class Kind, std::size_t N>
-Item sign(const std::array<Spelling<Kind>, N>& signs, const Builder& builder, Span span) {
-  const Kind kind = std::ranges::find(signs, builder.text(span), &Spelling<Kind>::text)->kind;
-  return {Tag::Operator, static_cast<std::uint32_t>(kind), span};
-}
 
 template <class Number>
 bool fits(std::string_view digits, Number& number) {
@@ -126,8 +108,14 @@ Item boolean(Builder& builder, const Match& match) {
 
 Item now(Builder& builder, const Match& match) { return builder.add(Expr{ExprKind::Now, match.span}); }
 
-Item binary_sign(Builder& builder, const Match& match) { return sign(kBinarySigns, builder, match.span); }
+Item binary_sign(Builder& builder, const Match& match) {
+  const OperatorKind kind = std::ranges::find(kBinarySigns, builder.text(match.span), &Spelling::text)->kind;
+  return {Tag::Operator, static_cast<std::uint32_t>(kind), match.span};
+}
 
-Item unary_sign(Builder& builder, const Match& match) { return sign(kUnarySigns, builder, match.span); }
+Item unary_sign(Builder& builder, const Match& match) {
+  const ExprKind kind = builder.text(match.span) == "-" ? ExprKind::Negate : ExprKind::Not;
+  return {Tag::Operator, static_cast<std::uint32_t>(kind), match.span};
+}
 
 }  // namespace nupi::parser::build

@@ -52,7 +52,10 @@ std::string real_text(double real) {
 Printer::Precedence Printer::precedence(const Expr& expr) const {
   switch (expr.kind) {
     case ExprKind::If:
-    case ExprKind::Let: return Precedence::Open;
+    case ExprKind::Let:
+    case ExprKind::ForAll:
+    case ExprKind::Exists: return Precedence::Open;
+    case ExprKind::Implies: return Precedence::Implies;
     case ExprKind::Not: return Precedence::Not;
     case ExprKind::Chain: return form_of(terms_.operators(expr).front()).precedence;
     case ExprKind::Negate: return Precedence::Negate;
@@ -60,7 +63,8 @@ Printer::Precedence Printer::precedence(const Expr& expr) const {
       const std::string* value = naming_.value(expr.target);
       return value != nullptr && value->starts_with('-') ? Precedence::Negate : Precedence::Atom;
     }
-    default: return Precedence::Atom;
+    default:
+      return expr.kind >= ExprKind::EX && expr.kind <= ExprKind::AG ? Precedence::Not : Precedence::Atom;
   }
 }
 
@@ -116,7 +120,10 @@ void Printer::bare_expr(const Expr& expr, bool in_angles) {
       pen_.name(terms_.symbols[expr.name]);
       arguments(expr.operands);
       break;
-    default: pen_.name(terms_.symbols[expr.name]);
+    case ExprKind::Identifier:
+    case ExprKind::Param:
+    case ExprKind::Public: pen_.name(terms_.symbols[expr.name]); break;
+    default: formula(expr);
   }
 }
 

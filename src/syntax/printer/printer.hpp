@@ -12,8 +12,21 @@ namespace nupi {
 
 class Printer {
  public:
-  // From the loosest to the tightest. `Open` is an `if` or a `let`, which reaches as far right as it can.
-  enum class Precedence : std::uint8_t { Open, Or, And, Not, Compare, Concat, Add, Multiply, Negate, Atom };
+  // From the loosest to the tightest. `Open` is an `if`, a `let` or a quantifier, which reaches as far right
+  // as it can.
+  enum class Precedence : std::uint8_t {
+    Open,
+    Implies,
+    Or,
+    And,
+    Not,
+    Compare,
+    Concat,
+    Add,
+    Multiply,
+    Negate,
+    Atom
+  };
 
   Printer(const Terms& terms, Notation notation, Naming naming = {})
       : terms_(terms), pen_(notation), naming_(std::move(naming)) {}
@@ -64,6 +77,11 @@ class Printer {
   void sent_values(std::span<const ExprId> values);
   void items(std::span<const ExprId> list, bool in_angles);
   void binder(BinderId id);
+
+  void formula(const Expr& expr);
+  void temporal(const Expr& expr);
+  void measure_form(const Expr& expr);
+  void pattern(const Expr& atom);
 
   const Terms& terms_;
   Pen pen_;
