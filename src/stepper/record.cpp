@@ -1,0 +1,116 @@
+#include "stepper/record.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <filesystem>
+
+#include "syntax/unicode.hpp"
+
+namespace nupi {
+namespace {
+
+using Kind = Record::Kind;
+
+// A record holds whole values, but a sentence should fit a line or two.
+std::string listed(const std::vector<std::string>& texts) {
+  constexpr std::size_t kLongest = 160;
+  std::string text = fmt::format("{}", fmt::join(texts, ", "));
+  if (text.size() <= kLongest) return text;
+  std::size_t end = kLongest;
+  while (continues_character(text[end])) --end;
+  return text.substr(0, end) + "...";
+}
+
+std::string action_of(const Record& record) {
+  const std::string values = listed(record.values);
+  switch (record.kind) {
+    case Kind::Communication:
+      return fmt::format("{} {}{} on {}", values.empty() ? "signals" : fmt::format("sends {} to", values),
+                         record.across > 0 ? "another copy of " : "", record.partner.who, record.channel);
+    case Kind::Output:
+      if (record.channel == "print") return values.empty() ? "prints an empty line" : "prints " + values;
+      return "outputs " + label_of(record);
+    case Kind::Timer: return "ends its wait " + record.actor.prefix;
+    case Kind::Draw:
+      return fmt::format("draws {}{}", record.actor.prefix.substr(std::string_view("draw ").size()),
+                         values.empty() ? "" : " and gets " + values);
+    default: return "takes a silent step";
+  }
+}
+
+std::string file_name(const Role& role) { return std::filesystem::path(role.file).filename().string(); }
+
+Json to_json(const Role& role) {
+  Json variables = Json::array();
+  for (const auto& [name, value] : role.variables) variables.push(std::vector{name, value});
+  Json object;
+  object.set("who", role.who)
+      .set("definition", role.definition)
+      .set("file", role.file)
+      .set("line", role.line)
+      .set("column", role.column)
+      .set("prefix", role.prefix)
+      .set("nth", role.nth)
+      .set("variables", std::move(variables))
+      .set("queued", role.queued);
+  return object;
+}
+
+}  // namespace
+
+std::string_view name_of(Kind kind) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"communication", "output", "tau", "timer", "draw", "wait", "add"});
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::string label_of(const Record& record) {
+  if (record.sends()) return fmt::format("{}<{}>", record.channel, listed(record.values));
+  if (record.kind == Kind::Draw && !record.values.empty()) return "draw " + listed(record.values);
+  return record.is_step() ? record.actor.prefix : sentence_of(record);
+}
+
+std::string sentence_of(const Record& record) {
+  if (record.kind == Kind::Wait) return fmt::format("time passes until {}", record.time);
+  if (record.kind == Kind::Add) return "added " + record.process;
+  std::string text = fmt::format("{} {}", record.actor.who, action_of(record));
+  if (record.rate) text += fmt::format(" at rate {:g}", *record.rate);
+  if (!record.extruded.empty()) text += ", extruding the scope of " + listed(record.extruded);
+  return text;
+}
+
+std::string places_of(const Record& record) {
+  if (!record.is_step()) return "";
+  std::string text = fmt::format("{}:{}", file_name(record.actor), record.actor.line);
+  if (record.kind != Kind::Communication) return text;
+  const bool same_file = record.partner.file == record.actor.file;
+  return fmt::format("{} -> {}{}", text, same_file ? "" : file_name(record.partner) + ":",
+                     record.partner.line);
+}
+
+std::string text_of(const Record& record) {
+  return record.is_step() ? fmt::format("{}  ({})", sentence_of(record), places_of(record))
+                          : sentence_of(record);
+}
+
+Json to_json(const Record& record) {
+  Json object;
+  object.set("step", record.step).set("time", record.time).set("kind", name_of(record.kind));
+  object.set("text", text_of(record));
+  if (record.sends()) object.set("channel", record.channel);
+  if (record.sends() || record.kind == Kind::Draw) object.set("values", record.values);
+  if (!record.extruded.empty()) object.set("extruded", record.extruded);
+  if (record.rate) object.set("rate", *record.rate);
+  if (record.rate || record.kind == Kind::Wait)
+    object.set("clock", fmt::format("{}.{:018}", record.clock.units, record.clock.parts));
+  if (record.is_step()) object.set("actor", to_json(record.actor));
+  if (record.kind == Kind::Communication) object.set("partner", to_json(record.partner));
+  if (record.across > 0) object.set("across", record.across);
+  if (record.kind == Kind::Add) object.set("process", record.process);
+  if (record.starts_loop) object.set("starts_loop", true);
+  if (!record.notes.empty()) object.set("notes", record.notes);
+  return object;
+}
+
+}  // namespace nupi

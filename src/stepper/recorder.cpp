@@ -1,0 +1,158 @@
+#include "stepper/recorder.hpp"
+
+#include "program/value_text.hpp"
+#include "stepper/names.hpp"
+#include "syntax/print.hpp"
+
+namespace nupi {
+namespace {
+
+Record::Kind kind_of(BranchKind kind, bool has_partner) {
+  switch (kind) {
+    case BranchKind::Output: return has_partner ? Record::Kind::Communication : Record::Kind::Output;
+    case BranchKind::After: return Record::Kind::Timer;
+    case BranchKind::Draw: return Record::Kind::Draw;
+    default: return Record::Kind::Tau;
+  }
+}
+
+std::uint32_t depth_across(const Machine& machine, const Step& step) {
+  if (step.across == kTopScope) return 0;
+  auto ways = machine.soup().ways_to_meet(machine.heap(), step.port, step.actor, step.partner);
+  std::erase(ways, kTopScope);
+  return static_cast<std::uint32_t>(std::ranges::find(ways, step.across) - ways.begin() + 1);
+}
+
+std::vector<NameId> known_to_receiver(const Machine& machine, const Step& step) {
+  if (!step.has_partner()) return {};
+  std::vector<NameId> names = private_names_of(machine, step.partner.frame);
+  // The receiver is given in the sender's copy, but its own copy will have other names.
+  if (step.across != kTopScope) {
+    std::erase_if(names, [&](NameId name) {
+      return machine.heap().serial(Value::name(name)) > machine.soup().scopes[step.across].shared_serial;
+    });
+  }
+  return names;
+}
+
+void add_message(Record& record, const Heap& heap, std::span<const Value> message,
+                 std::vector<NameId> known) {
+  const std::size_t before = known.size();
+  for (const Value value : message) {
+    record.values.push_back(value_text(heap, value));
+    if (record.kind == Record::Kind::Communication) add_private_names(heap, value, known);
+  }
+  for (const NameId name : std::span(known).subspan(before))
+    record.extruded.push_back(value_text(heap, Value::name(name)));
+}
+
+}  // namespace
+
+void Narrator::learn(const Program& program, DefinitionId definition) {
+  std::vector<ProcessId> prefixes;
+  for (const Site& site : program.sites) {
+    if (site.definition != definition) continue;
+    for (const Branch& branch : program.branches_of(site)) prefixes.push_back(branch.prefix);
+  }
+  std::ranges::sort(prefixes, {}, [&](ProcessId prefix) { return program.span_of(prefix); });
+
+  const Model& model = *program.model;
+  std::unordered_map<std::string, std::uint32_t> counts;
+  for (const ProcessId prefix : prefixes) {
+    const Span span = program.span_of(prefix);
+    const Position at = model.sources.position(span);
+    Role& role = prefixes_[prefix] = {.definition = program.name_of(definition),
+                                      .file = model.sources.path(span.file),
+                                      .line = at.line,
+                                      .column = at.column,
+                                      .prefix = print_prefix(model.terms, prefix)};
+    role.nth = ++counts[role.prefix];
+  }
+}
+
+const Role& Narrator::prefix_of(const Machine& machine, Party party) {
+  const Frames& frames = machine.soup().frames;
+  const ProcessId prefix = frames.branch(party).prefix;
+  if (!prefixes_.contains(prefix)) learn(machine.program(), frames.site(party.frame).definition);
+  return prefixes_.at(prefix);
+}
+
+Role Narrator::role_of(const Machine& machine, Party party) {
+  const Soup& soup = machine.soup();
+  const Terms& terms = machine.program().model->terms;
+  Role role = prefix_of(machine, party);
+  role.who = who ? who(party.frame) : call_text(machine, party.frame);
+  const auto binders = machine.program().variables_of(soup.frames.site(party.frame));
+  const auto values = soup.frames.variables(party.frame);
+  for (std::size_t i = 0; i < binders.size(); ++i) {
+    const Symbol name = terms.binders[binders[i]].name;
+    if (name != kNone)
+      role.variables.emplace_back(terms.symbols[name], brief_text(machine.heap(), values[i]));
+  }
+  const Offer offer = soup.frames.offer(party);
+  role.queued = soup.in_crowd(party.frame)
+                    ? soup.ports.stored(offer.port, side_of(soup.frames.branch(party).kind))
+                    : offer.position;
+  return role;
+}
+
+Record Narrator::outline(const Machine& machine, const Step& step) {
+  const Soup& soup = machine.soup();
+  Record record{.kind = kind_of(soup.frames.branch(step.actor).kind, step.has_partner()),
+                .step = machine.steps() + 1,
+                .time = machine.now(),
+                .clock = machine.time(),
+                .actor = role_of(machine, step.actor),
+                .across = depth_across(machine, step)};
+  if (soup.ports.instant_steps() == 0) record.rate = soup.ports.rate(step.port);
+  if (step.has_partner()) record.partner = role_of(machine, step.partner);
+  if (record.sends()) record.channel = value_text(machine.heap(), Value::name(machine.channel_of(step.port)));
+  return record;
+}
+
+Record Narrator::preview(Machine& machine, const Move& move) {
+  Record record = outline(machine, move.step);
+  if (move.delay != Move::Delay::None) {
+    record.clock = move.time;
+    record.time = move.time.to_nine_places().value();
+  }
+  if (!record.sends()) return record;
+  try {
+    const std::span<const Value> message = machine.preview(move.step.actor);
+    add_message(record, machine.heap(), message, known_to_receiver(machine, move.step));
+  } catch (const RunError& error) {
+    record.values = {"?"};
+    record.notes.push_back("this step will fail: " + error.diagnostic.message);
+  }
+  return record;
+}
+
+Recorder::Recorder(Machine& machine, std::function<void(Record)> receive)
+    : machine_(machine), next_(std::exchange(machine.observer, this)), receive_(std::move(receive)) {}
+
+void Recorder::stepping(const Step& step) {
+  record_ = narrator.outline(machine_, step);
+  known_ = known_to_receiver(machine_, step);
+  if (next_ != nullptr) next_->stepping(step);
+}
+
+void Recorder::sent(NameId channel, std::span<const Value> message) {
+  add_message(*record_, machine_.heap(), message, std::move(known_));
+  if (next_ != nullptr) next_->sent(channel, message);
+}
+
+void Recorder::drew(Value value) {
+  record_->values = {value_text(machine_.heap(), value)};
+  if (next_ != nullptr) next_->drew(value);
+}
+
+void Recorder::entered(DefinitionId definition, std::span<const Value> arguments) {
+  if (next_ != nullptr) next_->entered(definition, arguments);
+}
+
+void Recorder::stepped() {
+  if (next_ != nullptr) next_->stepped();
+  receive_(*std::exchange(record_, std::nullopt));
+}
+
+}  // namespace nupi

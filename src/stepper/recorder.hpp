@@ -1,0 +1,59 @@
+// From the steps of a machine to records.
+#pragma once
+
+#include "stepper/moves.hpp"
+#include "stepper/record.hpp"
+
+namespace nupi {
+
+// Puts parties and steps into words. It remembers what it has worked out about the source, so it serves the
+// machines of one program.
+class Narrator {
+ public:
+  // What a process is called, if there is a better way to know than `call_text`.
+  std::function<std::string(Frame)> who;
+
+  // The part of a role that the source alone decides.
+  const Role& prefix_of(const Machine& machine, Party party);
+  Role role_of(const Machine& machine, Party party);
+  // All but the values, before the step is taken.
+  Record outline(const Machine& machine, const Step& step);
+  // What a move would be recorded as, but for the value of a draw. An error in working out the message
+  // becomes a note.
+  Record preview(Machine& machine, const Move& move);
+
+ private:
+  void learn(const Program& program, DefinitionId definition);
+
+  std::unordered_map<ProcessId, Role> prefixes_;
+};
+
+// While it lives it is the machine's observer, and hands on a record of each step, whether `run` or `take`
+// made it. An observer that the machine already had goes on hearing everything.
+class Recorder : public Observer {
+ public:
+  Recorder(Machine& machine, std::function<void(Record)> receive);
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  ~Recorder() override { machine_.observer = next_; }
+
+  Narrator narrator;
+
+  // After a RunError, as much as is known of the step that failed, if it was a step that did.
+  [[nodiscard]] const std::optional<Record>& unfinished() const { return record_; }
+
+  void stepping(const Step& step) override;
+  void sent(NameId channel, std::span<const Value> message) override;
+  void drew(Value value) override;
+  void entered(DefinitionId definition, std::span<const Value> arguments) override;
+  void stepped() override;
+
+ private:
+  Machine& machine_;
+  Observer* next_;
+  std::function<void(Record)> receive_;
+  std::optional<Record> record_;
+  std::vector<NameId> known_;  // The private names that the receiver holds.
+};
+
+}  // namespace nupi
