@@ -1,6 +1,7 @@
 #include "running.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 #include "console.hpp"
 
@@ -14,6 +15,12 @@ void add_memory_flag(CommandLine& line, std::optional<std::uint64_t>& megabytes)
 
 Limits limits_for(std::optional<std::uint64_t> megabytes) {
   return {megabytes ? *megabytes << 20U : default_memory_limit(), &catch_interrupt()};
+}
+
+void add_jobs_flag(CommandLine& line, std::uint64_t& jobs) {
+  cpu_set_t cores;
+  jobs = sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<std::uint64_t>(CPU_COUNT(&cores)) : 1;
+  line.count({"--jobs", "J", "Use this many threads (default: one for each core)"}, jobs, {1, CPU_SETSIZE});
 }
 
 ExitStatus status_of(Fault fault) {

@@ -13,6 +13,9 @@ void add_memory_flag(CommandLine& line, std::optional<std::uint64_t>& megabytes)
 // Also makes Ctrl-C interrupt the work instead of killing it.
 Limits limits_for(std::optional<std::uint64_t> megabytes);
 
+// --jobs. Sets `jobs` to its default: the cores that this process may use.
+void add_jobs_flag(CommandLine& line, std::uint64_t& jobs);
+
 ExitStatus status_of(Fault fault);
 
 // Prints the diagnostic, as JSON too if that was asked for, and throws Exit.
