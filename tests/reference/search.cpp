@@ -60,8 +60,8 @@ Graph explore(const Model& model, std::size_t most_states) {
   };
 
   number_of(reducer.initial());
-  for (std::size_t from = 0; from < graph.nodes.size();
-       ++from) {  // NOLINT(modernize-loop-convert): it grows.
+  // NOLINTNEXTLINE(modernize-loop-convert): the loop adds nodes.
+  for (std::size_t from = 0; from < graph.nodes.size(); ++from) {
     for (Step& step : reducer.steps(graph.nodes[from].state)) {
       const std::size_t target = number_of(step.target);
       graph.nodes[from].edges.push_back({std::move(step), target});

@@ -9,9 +9,9 @@ namespace {
 
 using Kind = Value::Kind;
 
-const Value& expect(const Value& value, Kind kind) {
+const Value* expect(const Value& value, Kind kind) {
   if (value.kind != kind) throw Fault("a value of the wrong kind");
-  return value;
+  return &value;
 }
 
 std::string write_all(const Values& values, const Spelling& spell) {
@@ -35,9 +35,9 @@ Value number(double value) {
   return {.kind = Kind::Real, .real = value};
 }
 
-std::int64_t as_integer(const Value& value) { return expect(value, Kind::Integer).integer; }
-bool as_boolean(const Value& value) { return expect(value, Kind::Boolean).integer != 0; }
-const Values& as_list(const Value& value) { return expect(value, Kind::List).items; }
+std::int64_t as_integer(const Value& value) { return expect(value, Kind::Integer)->integer; }
+bool as_boolean(const Value& value) { return expect(value, Kind::Boolean)->integer != 0; }
+const Values& as_list(const Value& value) { return expect(value, Kind::List)->items; }
 
 double as_number(const Value& value) {
   return value.kind == Kind::Real ? value.real : static_cast<double>(as_integer(value));
@@ -45,7 +45,7 @@ double as_number(const Value& value) {
 
 const Value& root_name(const Value& channel) {
   if (channel.kind == Kind::Indexed) return root_name(channel.items[0]);
-  return channel.kind == Kind::Private ? channel : expect(channel, Kind::Public);
+  return *expect(channel, channel.kind == Kind::Private ? Kind::Private : Kind::Public);
 }
 
 void collect_private_names(const Value& value, std::set<PrivateName>& names) {

@@ -61,8 +61,8 @@ bool ExpectedMessage::matches(const Diagnostic& diagnostic, const Sources& sourc
 }
 
 const std::vector<Case>& all_cases() {
-  static const std::vector<Case> kCases = read_cases();
-  return kCases;
+  static const std::vector<Case> cases = read_cases();
+  return cases;
 }
 
 }  // namespace nupi::test
