@@ -45,6 +45,20 @@ std::uint32_t next_declaration(const Builder& builder, std::uint32_t start) {
   return offset + parser::debris_size(builder.source.substr(offset));
 }
 
+// Pools that grow by doubling take a third of the time on a large file. Room that is not used costs only
+// address space.
+void make_room(Terms& terms, std::size_t bytes) {
+  constexpr std::size_t kMostBytes = std::size_t{64} << 20U;
+  bytes = std::min(bytes, kMostBytes);
+  const auto reserve = [](auto& pool, std::size_t items) {
+    if (items > pool.capacity()) pool.reserve(pool.size() + items);
+  };
+  reserve(terms.exprs, bytes / 4);
+  reserve(terms.id_pool, bytes / 4);
+  reserve(terms.processes, bytes / 8);
+  reserve(terms.binders, bytes / 16);
+}
+
 ExprId parse_alone(ExprId (*read)(Builder&), Builder builder, Diagnostics& diagnostics) {
   ExprId result = kNone;
   if (is_text(builder, diagnostics)) attempt(builder, diagnostics, [&] { result = read(builder); });
@@ -56,6 +70,7 @@ ExprId parse_alone(ExprId (*read)(Builder&), Builder builder, Diagnostics& diagn
 Declarations parse_file(const Sources& sources, FileId file, Terms& terms, Diagnostics& diagnostics) {
   Builder builder{file, sources.text(file), &terms};
   if (!is_text(builder, diagnostics)) return {};
+  make_room(terms, builder.source.size());
   std::size_t errors = 0;
   for (std::uint32_t offset = parser::gap_size(builder.source); offset < builder.source.size();) {
     if (errors == kMaxErrors) {

@@ -84,7 +84,9 @@ struct Builder {
   [[nodiscard]] Match match(std::uint32_t begin, std::size_t first_item) const {
     return {{file, begin, token_end}, std::span(items).subspan(first_item)};
   }
-  void drop_from(std::size_t first_item) { items.resize(first_item); }
+  void drop_from(std::size_t first_item) {
+    while (items.size() > first_item) items.pop_back();
+  }
 
   void open_bracket(bool may_compare);
   void open_nested(std::uint32_t begin);
