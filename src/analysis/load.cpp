@@ -10,7 +10,7 @@
 #include "analysis/params.hpp"
 #include "analysis/report.hpp"
 #include "analysis/resolver.hpp"
-#include "analysis/warnings/warnings.hpp"
+#include "analysis/warnings/warn.hpp"
 
 namespace nupi {
 namespace {
@@ -93,7 +93,7 @@ Loaded load(const Input& input, const LoadOptions& options) {
     resolve_formulas(resolver, model, found);
     order_params(model, found);
     check_guards(model, found);
-    if (!has_errors(diagnostics) && !has_errors(found)) warn_of_doubtful_inputs(model, found);
+    if (!has_errors(diagnostics) && !has_errors(found)) warn(input, options, model, found);
     name_declarations(*files, model.terms.symbols, found);
     std::ranges::move(found, std::back_inserter(diagnostics));
   }

@@ -25,6 +25,7 @@ struct LoadOptions {
   std::filesystem::path library;      // Where an import is sought when it is not beside the importing file.
   std::vector<std::string> formulas;  // Such as those of --ctl, for Model::extra_properties.
   std::vector<std::string> measures;  // Such as a stop condition, for Model::extra_measures.
+  bool all_warnings = false;  // Also those that follow names through the whole model, which take longer.
 };
 
 // If the diagnostics hold an error, only the model's sources may be used.

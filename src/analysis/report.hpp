@@ -23,6 +23,11 @@ inline Diagnostic& report_warning(Diagnostics& to, std::string code, Span span, 
   return to.emplace_back(Diagnostic{Severity::Warning, std::move(code), std::move(message), span});
 }
 
+inline void report_near_miss(Diagnostics& to, Span span, std::string_view name, std::string_view meant) {
+  report_warning(to, "near-miss", span,
+                 fmt::format("'{}' is a public name of its own; did you mean '{}'?", name, meant));
+}
+
 // "1 value", "2 values"
 inline std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");

@@ -58,12 +58,39 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool is_near_miss(std::string_view a, std::string_view b) {
+  constexpr std::size_t kLeastLength = 4;
+  constexpr std::size_t kMostLength = 100;
+  const auto stem = [](std::string_view name) {
+    std::u32string letters = folded(name);
+    std::erase_if(letters, [](char32_t c) { return (c >= '0' && c <= '9') || c == '\''; });
+    return letters;
+  };
+  if (a == b || std::max(a.size(), b.size()) > kMostLength) return false;
+  const std::size_t distance = edit_distance(a, b);
+  if (distance != 1) return distance == 0;
+  return stem(a) != stem(b) && std::max(stem(a).size(), stem(b).size()) >= kLeastLength;
+}
+
+bool Speller::may_compare(std::string_view a, std::string_view b) {
+  work_ += kWorkPerComparison + (a.size() * b.size());
+  return work_ <= kMaxWork;
+}
+
+std::optional<std::string_view> Speller::misspelt(std::string_view word,
+                                                  const std::function<bool(std::string_view)>& accept) {
+  for (const std::string_view name : names_) {
+    if (!may_compare(word, name)) break;
+    if (is_near_miss(word, name) && (!accept || accept(name))) return name;
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string_view> Speller::nearest(std::string_view word) {
   std::optional<std::string_view> best;
   std::size_t bound = ((folded(word).size() + 1) / 3) + 1;
   for (const std::string_view name : names_) {
-    work_ += kWorkPerComparison + (name.size() * word.size());
-    if (work_ > kMaxWork) break;
+    if (!may_compare(word, name)) break;
     if (name == word) continue;
     if (const std::size_t distance = edit_distance(word, name); distance < bound) {
       bound = distance;

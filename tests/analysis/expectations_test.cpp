@@ -31,7 +31,8 @@ std::multiset<std::string> expected_in(std::string_view text) {
 
 void check_folder(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(fs::path(NUPI_SOURCE_DIR) / "tests/analysis" / folder)) {
-    const auto [model, diagnostics] = load({entry.path().string()}, {.needs_main = false});
+    const auto [model, diagnostics] =
+        load({entry.path().string()}, {.needs_main = false, .all_warnings = true});
     std::multiset<std::string> found;
     std::string report;
     for (const Diagnostic& diagnostic : diagnostics) {
@@ -46,6 +47,7 @@ void check_folder(const fs::path& folder) {
 }
 
 TEST_CASE("errors are reported where their files say") { check_folder("errors"); }
+TEST_CASE("warnings are reported where their files say") { check_folder("warnings"); }
 
 }  // namespace
 }  // namespace nupi

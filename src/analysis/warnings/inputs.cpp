@@ -1,5 +1,5 @@
 #include "analysis/report.hpp"
-#include "analysis/warnings/warnings.hpp"
+#include "analysis/warnings/passes.hpp"
 #include "syntax/walk.hpp"
 
 namespace nupi {

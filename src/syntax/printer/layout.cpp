@@ -10,7 +10,7 @@ void Layout::text(std::string_view text, std::size_t width) {
 }
 
 void Layout::line(Break kind, bool space, std::uint8_t indent) {
-  add(kind == Break::Together ? Kind::Together : Kind::IfNeeded);
+  add(kind == Break::Together ? Kind::Together : kind == Break::Clause ? Kind::Clause : Kind::IfNeeded);
   marks_.back().space = space;
   marks_.back().indent = indent;
   if (space) text(" ", 1);
@@ -19,19 +19,21 @@ void Layout::line(Break kind, bool space, std::uint8_t indent) {
 void Layout::measure() {
   std::size_t nearest = column_;  // The next break at any depth.
   struct Level {
-    std::size_t after;  // The first break after the group.
-    std::size_t next;   // The next break in the group itself.
+    std::size_t after;   // The first break after the group.
+    std::size_t next;    // The next break in the group itself.
+    std::size_t clause;  // The next of those that is not IfNeeded.
   };
-  std::vector<Level> levels{{nearest, nearest}};
+  std::vector<Level> levels{{nearest, nearest, nearest}};
   for (std::size_t i = marks_.size(); i-- > 0;) {
     Mark& mark = marks_[i];
     if (mark.kind == Kind::Close) {
-      levels.push_back({nearest, nearest});
+      levels.push_back({nearest, nearest, nearest});
     } else if (mark.kind == Kind::Open) {
       mark.end = levels.back().after;
       levels.pop_back();
     } else {
-      mark.end = levels.back().next;
+      mark.end = mark.kind == Kind::Clause ? levels.back().clause : levels.back().next;
+      if (mark.kind != Kind::IfNeeded) levels.back().clause = mark.column;
       nearest = levels.back().next = mark.column;
     }
   }
@@ -67,7 +69,8 @@ std::string Layout::render(std::size_t width, void (*new_line)(std::string&, std
       // The cap leaves room on the line however deep the term is.
       const std::size_t indent = std::min(groups.back().indent + mark.indent, width / 2);
       const bool helps = indent + (mark.end - mark.column) <= width || !fits(next_break_column(i));
-      if (mark.kind == Kind::IfNeeded && (fits(mark.end) || !helps)) continue;
+      if ((mark.kind != Kind::Together && fits(mark.end)) || (mark.kind == Kind::IfNeeded && !helps))
+        continue;
       out.append(text_, copied, mark.offset - copied);
       new_line(out, indent);
       copied = mark.offset + (mark.space ? 1 : 0);

@@ -14,6 +14,7 @@ class Layout {
  public:
   enum class Break : std::uint8_t {
     Together,  // Taken, with all the others of its group, unless the group fits on the line.
+    Clause,    // Taken unless all up to the next clause fits.
     IfNeeded,  // Taken only to make what follows fit.
   };
 
@@ -29,7 +30,7 @@ class Layout {
   std::string render(std::size_t width, void (*new_line)(std::string& out, std::size_t indent));
 
  private:
-  enum class Kind : std::uint8_t { Open, Close, Together, IfNeeded };
+  enum class Kind : std::uint8_t { Open, Close, Together, Clause, IfNeeded };
   struct Mark {
     Kind kind = Kind::Open;
     bool space = false;

@@ -103,9 +103,11 @@ void Printer::bare_expr(const Expr& expr, bool in_angles) {
     case ExprKind::Chain: chain(expr, in_angles); break;
     case ExprKind::If: if_expr(expr, in_angles); break;
     case ExprKind::Let:
+      pen_.open();
       let_head(expr.target, operands[0]);
-      pen_.line(Layout::Break::IfNeeded, true, 0);
+      pen_.line(Layout::Break::Together, true, 0);
       this->expr(operands[1], Precedence::Open, in_angles);
+      pen_.close();
       break;
     case ExprKind::Variable:
       if (const std::string* value = naming_.value(expr.target)) {
@@ -217,8 +219,11 @@ void Printer::ranging(BinderId variable, ExprId domain) {
 void Printer::let_head(BinderId variable, ExprId value) {
   pen_.keyword("let ");
   binder(variable);
-  pen_.sign(" = ");
+  pen_.sign(" =");
+  pen_.open();
+  pen_.line(Layout::Break::Together, true, 2);
   expr(value);
+  pen_.close();
   pen_.keyword(" in");
 }
 

@@ -16,6 +16,12 @@ bool reaches_over_semicolon(ProcessKind kind) {
   return is_prefix(kind) || kind == ProcessKind::New || kind == ProcessKind::Let;
 }
 
+// An `if` that needs several lines starts one, so that its `else` lines up with it.
+Break break_before(const Process& process) {
+  return process.kind == ProcessKind::If || process.kind == ProcessKind::Let ? Break::Clause
+                                                                             : Break::IfNeeded;
+}
+
 }  // namespace
 
 // Follows `next` in a loop, so whatever a form leaves open is closed at the end of the chain.
@@ -86,7 +92,7 @@ bool Printer::prefixed(const Process& process, Place& place) {
   pen_.sign(".");
   const Process& next = terms_.processes[process.next];
   const bool starts_with_zero = next.kind == ProcessKind::Sequence && is_nil(terms_.ids(next.parts)[0]);
-  if (next.kind != ProcessKind::Nil) pen_.line(Break::IfNeeded, has_rate && starts_with_zero, 2);
+  if (next.kind != ProcessKind::Nil) pen_.line(break_before(next), has_rate && starts_with_zero, 2);
   place.least = std::max(place.least, Level::Sequence);
   return true;
 }
@@ -154,7 +160,7 @@ void Printer::sequence(const Process& process) {
   this->process(left, {.least = Level::Form, .before_semicolon = true});
   if (brackets) pen_.sign(")");
   pen_.sign(" ;");
-  pen_.line(Break::IfNeeded, true, 2);
+  pen_.line(Break::Clause, true, 2);
 }
 
 // In `!c(x).P ; Q`, a public `x` in Q is an error. Only a source with brackets round the binder can hold one.
@@ -178,7 +184,7 @@ bool Printer::conditional(const Process& process, Place& place, std::vector<Clos
   pen_.keyword("if ");
   expr(process.subject);
   pen_.keyword(" then");
-  pen_.line(Break::IfNeeded, true, 2);
+  pen_.line(break_before(terms_.processes[terms_.ids(process.parts)[0]]), true, 2);
   this->process(terms_.ids(process.parts)[0], {.least = Level::Form, .before_else = has_else});
   if (!has_else) return false;
   pen_.line(Break::Together, true, 0);
@@ -204,7 +210,8 @@ void Printer::cover(const Process& process) {
       ranging(terms_.ids(process.binders)[0], process.subject);
       pen_.sign(":");
   }
-  pen_.line(Break::IfNeeded, true, 2);
+  pen_.line(process.kind == ProcessKind::Let ? Break::Clause : break_before(terms_.processes[process.next]),
+            true, 2);
 }
 
 void Printer::restriction(const Process& process) {

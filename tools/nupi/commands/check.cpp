@@ -16,6 +16,7 @@ ExitStatus check_command(CommandLine& line) {
 
   LoadOptions options = load_options(flags);
   options.needs_main = false;
+  options.all_warnings = true;
   Json list = Json::array();
   std::set<std::string> seen;  // Files that share an import would each repeat its faults.
   std::size_t errors = 0;
