@@ -16,6 +16,7 @@ build_packages=(
   libutf8proc-dev
   make
   nlohmann-json3-dev
+  pkg-config
   tao-pegtl-dev
 )
 test_packages=(
