@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -77,7 +78,14 @@ class CommandTest(unittest.TestCase):
         """Starts the command with pipes on all three streams. It is killed if it outlives the test."""
         pipe = subprocess.PIPE
         process = subprocess.Popen(
-            [NUPI, *arguments], cwd=self.folder, stdin=pipe, stdout=pipe, stderr=pipe, encoding="utf-8"
+            [NUPI, *arguments],
+            cwd=self.folder,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            encoding="utf-8",
+            # A suite that runs in the background would pass on its deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)

@@ -56,7 +56,7 @@ class Endings(CommandTest):
 
     def test_ctrl_c_prints_the_summary_so_far(self) -> None:
         # The log overflows any buffer, so that its first line shows that the run has begun.
-        process = self.start("run", self.write("def Main = print<tick>.Main"))
+        process = self.start("run", self.write("def Main = print<tick>.Main"), "--steps", "10000000")
         assert process.stdout is not None
         self.assertEqual(process.stdout.readline(), "tick\n")
         process.send_signal(signal.SIGINT)
