@@ -49,5 +49,19 @@ void check_folder(const fs::path& folder) {
 TEST_CASE("errors are reported where their files say") { check_folder("errors"); }
 TEST_CASE("warnings are reported where their files say") { check_folder("warnings"); }
 
+TEST_CASE("the printed equations have their fixed comparisons found") {
+  const auto [model, diagnostics] =
+      load({NUPI_SOURCE_DIR "/specs/pass_bdi/printed.pi"}, {.all_warnings = true});
+  std::set<std::string> found;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.code == "never-matches") found.insert(diagnostic.definition);
+  }
+  // Equations 3, 11, 12, 14, 16, 17, 21 and 22 test a fresh name. 5, 26, 28 and 34 test one that nothing
+  // binds.
+  CHECK(found == std::set<std::string>{"StateActive", "SimuProce", "SuccProc", "PlanProduce", "PlanSelect",
+                                       "PlanExcute", "ReceiveKnowledge", "InsKnowledge", "StateSleep",
+                                       "RenewCap", "RenewGoal", "AgentActive"});
+}
+
 }  // namespace
 }  // namespace nupi

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <map>
+#include <optional>
 #include <set>
 #include <tuple>
 
@@ -29,36 +31,48 @@ class Allowances {
   }
 
   [[nodiscard]] bool cover(const Diagnostic& warning) const {
-    if (lines_.empty() || warning.span.file == kNoFile) return false;
-    const auto allows = [&](Span span, bool whole) {
-      return lines_.contains({span.file, line_of(span), whole, warning.code});
-    };
-    const auto after =
-        std::ranges::upper_bound(declarations_, std::pair(warning.span.file, warning.span.begin), {},
-                                 [](Span span) { return std::pair(span.file, span.begin); });
-    return allows(warning.span, false) ||
-           (after != declarations_.begin() && (after - 1)->file == warning.span.file &&
-            allows(*(after - 1), true));
+    return covers(lines_, warning) || covers(wholes_, warning);
   }
 
  private:
+  // From a code, a file and the start of a stretch of text, to its end. Those of one code do not overlap.
+  using Stretches = std::map<std::tuple<std::string_view, FileId, std::uint32_t>, std::uint32_t>;
+
+  static bool covers(const Stretches& stretches, const Diagnostic& warning) {
+    const auto after = stretches.upper_bound({warning.code, warning.span.file, warning.span.begin});
+    if (after == stretches.begin()) return false;
+    const auto& [start, end] = *std::prev(after);
+    return std::get<0>(start) == warning.code && std::get<1>(start) == warning.span.file &&
+           warning.span.begin < end;
+  }
+
   static std::size_t line_end(std::string_view text, std::size_t from) {
     return std::min(text.find_first_of("\r\n", from), text.size());
   }
 
-  [[nodiscard]] std::uint32_t line_of(Span span) const { return model_.sources.position(span).line; }
+  // The comment's own line, or if it stands alone there, the next line of code.
+  [[nodiscard]] Span line_covered_by(Span comment) const {
+    const std::string_view text = model_.sources.text(comment.file);
+    std::size_t begin = text.find_first_not_of(kSpace, text.find_last_of("\r\n", comment.begin) + 1);
+    while (text.substr(begin).starts_with("//")) {
+      begin = std::min(text.find_first_not_of(kSpace, line_end(text, begin)), text.size());
+    }
+    return {comment.file, static_cast<std::uint32_t>(begin),
+            static_cast<std::uint32_t>(line_end(text, begin))};
+  }
+
+  // Where the declaration that starts on this line ends, if one does.
+  std::optional<std::uint32_t> declaration_end(Span line) {
+    if (declarations_.empty()) find_declarations();
+    const auto first = std::ranges::lower_bound(declarations_, Span{line.file, line.begin});
+    const auto next = std::ranges::lower_bound(declarations_, Span{line.file, line.end});
+    if (first == next) return std::nullopt;
+    return next != declarations_.end() && next->file == line.file ? next->begin : UINT32_MAX;
+  }
 
   void read(Span comment) {
-    if (declarations_.empty()) find_declarations();
-    const std::string_view text = model_.sources.text(comment.file);
-    const std::string_view line = model_.sources.line(comment.file, line_of(comment));
-    const bool alone = line.substr(line.find_first_not_of(kSpace)).starts_with(kMarker);
-    std::size_t target = comment.begin;
-    while (alone && text.substr(target).starts_with("//")) {
-      target = std::min(text.find_first_not_of(kSpace, line_end(text, target)), text.size());
-    }
-    const std::uint32_t target_line = line_of({comment.file, static_cast<std::uint32_t>(target)});
-
+    const Span line = line_covered_by(comment);
+    const auto whole = line.begin > comment.begin ? declaration_end(line) : std::nullopt;
     std::string_view list = model_.sources.text(comment).substr(kMarker.size());
     list = list.substr(0, list.find(')'));
     while (list.find_first_not_of(", ") != std::string_view::npos) {
@@ -66,8 +80,7 @@ class Allowances {
       const std::string_view code = list.substr(0, list.find_first_of(", "));
       list.remove_prefix(code.size());
       check_code(code, comment);
-      lines_.emplace(comment.file, target_line, false, code);
-      if (alone) lines_.emplace(comment.file, target_line, true, code);
+      (whole ? wholes_ : lines_)[{code, line.file, line.begin}] = whole.value_or(line.end);
     }
   }
 
@@ -91,8 +104,8 @@ class Allowances {
   const Model& model_;
   Diagnostics& diagnostics_;
   std::vector<Span> declarations_;
-  // A file, a line, whether it is the whole declaration that starts there, and a code.
-  std::set<std::tuple<FileId, std::uint32_t, bool, std::string_view>> lines_;
+  Stretches lines_;
+  Stretches wholes_;  // Whole declarations.
 };
 
 }  // namespace
