@@ -9,12 +9,10 @@ namespace nupi {
 namespace {
 
 // The evaluator would point at the whole choice; this points at the one prefix.
-[[noreturn]] void fail_at(const Program& program, const Branch& branch, const ValueError& error) {
-  const auto index = static_cast<std::uint32_t>(&branch - program.branches.data());
-  const auto site = std::ranges::find_if(program.sites, [&](const Site& candidate) {
-    return index - candidate.branches.first < candidate.branches.size;
-  });
-  throw RunError(error, program.span_of(branch.prefix), program.name_of(site->definition));
+[[noreturn]] void fail_at(const Machine& machine, Party party, const ValueError& error) {
+  const Frames& frames = machine.soup().frames;
+  throw RunError(error, machine.program().span_of(frames.branch(party).prefix),
+                 machine.program().name_of(frames.site(party.frame).definition));
 }
 
 }  // namespace
@@ -24,13 +22,14 @@ void Machine::set_rate(NameId port, double rate) {
   if (!untimed || rate == 0) soup_.ports.set_rate(port, rate);
 }
 
-NameId Machine::open_port(Value channel, const Branch& branch) {
+NameId Machine::open_port(Value channel, Party party) {
   Ports& ports = soup_.ports;
+  const Branch& branch = soup_.frames.branch(party);
   const Side side = side_of(branch.kind);
   if (!channel.is_name()) {
     const auto message = fmt::format("{} needs a channel, but got {}",
                                      side == Senders ? "an output" : "an input", describe(heap(), channel));
-    fail_at(*program_, branch, ValueError("wrong-kind", message));
+    fail_at(*this, party, ValueError("wrong-kind", message));
   }
   NameId port = channel.id();
   if (ports.is_open(port) && ports.arity(port) != branch.arity) {
@@ -48,7 +47,7 @@ NameId Machine::open_port(Value channel, const Branch& branch) {
   if (side == Receivers && ports.observed(port)) {
     const auto message = fmt::format("an input on {}, which is observed: only the environment receives there",
                                      brief_text(heap(), channel));
-    fail_at(*program_, branch, ValueError("observed-input", message));
+    fail_at(*this, party, ValueError("observed-input", message));
   }
   return port;
 }
@@ -93,9 +92,9 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
       }
     }
   } catch (const ValueError& error) {
-    fail_at(*program_, soup_.frames.branch(party), error);
+    fail_at(*this, party, error);
   }
-  ports.add(soup_.frames, port, Senders, party);
+  soup_.frames.offer(party) = ports.add(port, Senders, party);
 }
 
 void Machine::announce_message() {

@@ -10,6 +10,10 @@ using ScopeId = std::uint32_t;
 inline constexpr Frame kNoFrame = 0;
 inline constexpr ScopeId kTopScope = 0;
 
+enum Side : std::uint8_t { Senders, Receivers };
+
+constexpr Side side_of(BranchKind kind) { return kind == BranchKind::Input ? Receivers : Senders; }
+
 // One branch of one waiting process.
 struct Party {
   Frame frame = kNoFrame;
@@ -28,24 +32,44 @@ struct Offer {
 
 class Frames {
  public:
+  struct Header {
+    SiteId site;
+    ScopeId scope;
+  };
+  // A frame, looked up once. It is good until the next one is made.
+  struct View {
+    Frame frame;
+    const Site* site;
+    Header* header;
+
+    [[nodiscard]] Offer* offers() const { return reinterpret_cast<Offer*>(header + 1); }
+    [[nodiscard]] Value* variables() const {
+      return reinterpret_cast<Value*>(offers() + site->branches.size);
+    }
+    [[nodiscard]] Side side(std::uint32_t branch) const {
+      return static_cast<Side>(site->inputs >> branch & 1U);
+    }
+  };
+
   explicit Frames(const Program& program)
       : sites_(program.sites.data()), branches_(program.branches.data()) {}
 
-  // `values[i]` gives the variables. The offers are left to the caller.
-  template <class Values>
-  Frame make(SiteId id, const Values& values) {
-    const std::uint32_t branches = sites_[id].branches.size;
-    const std::uint32_t count = sites_[id].variables.size;
-    const Frame frame = arena_.allocate(1 + branches + count);
-    *arena_.at<Header>(frame) = {id, kTopScope};
-    auto* const variables = arena_.at<Value>(frame + 1 + branches);
-    for (std::uint32_t i = 0; i < count; ++i) variables[i] = values[i];
-    return frame;
+  // `variable(i)` gives the variables. The offers are left to the caller.
+  template <class Variable>
+  [[gnu::always_inline]] View make(SiteId id, const Variable& variable) {
+    const Site& site = sites_[id];
+    const std::uint32_t count = site.variables.size;
+    const Frame frame = arena_.allocate(words(site));
+    const View made{frame, &site, arena_.at<Header>(frame)};
+    Value* const variables = made.variables();
+    *made.header = {id, kTopScope};
+    for (std::size_t i = 0; i < count; ++i) variables[i] = variable(i);
+    return made;
   }
-  void release(Frame frame) {
-    arena_.release(frame, 1 + site(frame).branches.size + site(frame).variables.size);
-  }
+  void release(const View& view) { arena_.release(view.frame, words(*view.site)); }
+  void release(Frame frame) { release(view(frame)); }
 
+  View view(Frame frame) { return {frame, &site(frame), arena_.at<Header>(frame)}; }
   [[nodiscard]] SiteId site_id(Frame frame) const { return arena_.at<Header>(frame)->site; }
   [[nodiscard]] const Site& site(Frame frame) const { return sites_[site_id(frame)]; }
   [[nodiscard]] ScopeId scope(Frame frame) const { return arena_.at<Header>(frame)->scope; }
@@ -54,6 +78,9 @@ class Frames {
     return {arena_.at<Value>(frame + 1 + site(frame).branches.size), site(frame).variables.size};
   }
 
+  [[nodiscard]] const Branch* branches(const View& view) const {
+    return branches_ + view.site->branches.first;
+  }
   [[nodiscard]] const Branch& branch(Party party) const {
     return branches_[site(party.frame).branches.first + party.branch];
   }
@@ -65,10 +92,7 @@ class Frames {
   [[nodiscard]] const Arena& arena() const { return arena_; }
 
  private:
-  struct Header {
-    SiteId site;
-    ScopeId scope;
-  };
+  static std::uint32_t words(const Site& site) { return 1 + site.branches.size + site.variables.size; }
 
   const Site* sites_;
   const Branch* branches_;

@@ -124,7 +124,7 @@ void Collector::remove_processes(NameId port) {
         home = soup_.scopes[unit].parent;
         soup_.discard_unit(unit);
       } else {
-        soup_.withdraw(frame);
+        soup_.withdraw(soup_.frames.view(frame));
         soup_.frames.release(frame);
       }
       // It has not ended, so it stays among the parts that its sequence waits for.

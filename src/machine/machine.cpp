@@ -60,33 +60,76 @@ void Machine::start(DefinitionId definition, std::span<const Value> arguments) {
   next_rated_.reset();
 }
 
-End Machine::run(const Bounds& bounds) {
-  try {
-    for (;;) {
-      if (steps_ >= bounds.steps) return can_step() ? End::Steps : ending();
-      if (soup_.ports.instant_steps() > 0) {
-        perform(soup_.pick(heap(), soup_.ports.pick_instant(random_), random_));
-      } else if (const std::optional<Step> step = pick_later(bounds.until)) {
-        perform(*step);
-      } else {
-        return can_step() ? End::Time : ending();
-      }
-      if (limits_.interrupted()) [[unlikely]]
-        return End::Interrupted;
-    }
-  } catch (const RunError& error) {
-    if (error.fault != Fault::Interrupt) throw;
-    return End::Interrupted;
-  }
+inline void Machine::execute(Address entry) { evaluator_.run(Sink{*this}, entry); }
+
+// Returns the first register after the variables.
+[[gnu::always_inline]] inline Value* Machine::load(const Frames::View& frame) {
+  const Value* const variables = frame.variables();
+  const std::size_t count = frame.site->variables.size;
+  Value* const registers = evaluator_.arguments();
+  for (std::size_t i = 0; i < count; ++i) registers[i] = variables[i];
+  return registers + count;
 }
 
-std::optional<Step> Machine::pick(Time until) {
-  if (soup_.ports.instant_steps() == 0) return pick_later(until);
-  return soup_.pick(heap(), soup_.ports.pick_instant(random_), random_);
+// Returns whether the frame stays, as a server's and a crowd's do.
+[[gnu::always_inline]] inline bool Machine::withdraw(const Frames::View& process, Side side) {
+  if (!process.site->simple) return process.site->kind == SiteKind::Server || soup_.withdraw(process);
+  soup_.ports.remove(soup_.frames, process.offers()[0], side);
+  return false;
+}
+
+[[gnu::always_inline]] inline void Machine::resume(const Frames::View& process, std::uint32_t branch,
+                                                   bool frame_stays, std::span<const Value> received) {
+  const Site& site = *process.site;
+  const Address entry = soup_.frames.branches(process)[branch].entry;
+  const ScopeId home = home_ = process.header->scope;
+  Value* const registers = load(process);
+  for (std::size_t i = 0; i < received.size(); ++i) registers[i] = received[i];
+  if (!frame_stays) soup_.frames.release(process);
+  execute(entry);
+  if (home != kTopScope && site.kind != SiteKind::Server) leave(home);
+}
+
+[[gnu::always_inline]] inline void Machine::perform(Step step) {
+  evaluator_.begin_step();
+  const bool paired = step.has_partner();
+  if (observer != nullptr || soup_.tentative(step.actor.frame) ||
+      (paired && soup_.tentative(step.partner.frame))) [[unlikely]] {
+    step = prepare(step);
+  } else {
+    ++steps_;
+  }
+  port_ = step.port;
+  announcing_ =
+      (!paired || observer != nullptr) && soup_.frames.branch(step.actor).kind == BranchKind::Output;
+
+  const Frames::View actor = soup_.frames.view(step.actor.frame);
+  const bool actor_stays = withdraw(actor, Senders);
+  const bool partner_stays = paired && withdraw(soup_.frames.view(step.partner.frame), Receivers);
+  held_ = step.partner.frame;
+  resume(actor, step.actor.branch, actor_stays, {});
+  held_ = kNoFrame;
+  if (paired)
+    resume(soup_.frames.view(step.partner.frame), step.partner.branch, partner_stays, evaluator_.message());
+
+  soup_.ports.refresh();
+  if (observer != nullptr) [[unlikely]]
+    observer->stepped();
+  if (steps_ % kTidyEvery == 0) [[unlikely]]
+    tidy();
+}
+
+// Returns the step with its partner in the copy that it really comes from.
+Step Machine::prepare(Step step) {
+  if (observer != nullptr) observer->stepping(step);
+  ++steps_;
+  commit(step);
+  return step;
 }
 
 // Gillespie's direct method, with the first timer in the race.
-inline std::optional<Step> Machine::pick_later(Time until) {
+[[gnu::always_inline]] inline std::optional<NameId> Machine::next_port(Time until) {
+  if (soup_.ports.instant_steps() > 0) return soup_.ports.pick_instant(random_);
   const double rate = soup_.ports.total_rate();
   if (rate > 0 && !next_rated_) next_rated_ = time_ + Time::real(random_.exponential() / rate);
   const bool rated = next_rated_ && (soup_.timers.empty() || *next_rated_ < soup_.timers.first().deadline);
@@ -99,8 +142,28 @@ inline std::optional<Step> Machine::pick_later(Time until) {
   }
   if (rated ? next > until : !next.due_by(until)) return std::nullopt;
   advance(next, rated);
-  return soup_.pick(heap(), rated ? soup_.ports.pick_rated(random_) : soup_.ports.pick_instant(random_),
-                    random_);
+  return rated ? soup_.ports.pick_rated(random_) : soup_.ports.pick_instant(random_);
+}
+
+End Machine::run(const Bounds& bounds) {
+  try {
+    for (;;) {
+      if (steps_ >= bounds.steps) return can_step() ? End::Steps : ending();
+      const std::optional<NameId> port = next_port(bounds.until);
+      if (!port) return can_step() ? End::Time : ending();
+      perform(soup_.pick(heap(), *port, random_));
+      if (limits_.interrupted()) [[unlikely]]
+        return End::Interrupted;
+    }
+  } catch (const RunError& error) {
+    if (error.fault != Fault::Interrupt) throw;
+    return End::Interrupted;
+  }
+}
+
+std::optional<Step> Machine::pick(Time until) {
+  const std::optional<NameId> port = next_port(until);
+  return port ? std::optional(soup_.pick(heap(), *port, random_)) : std::nullopt;
 }
 
 void Machine::advance(Time to, bool continuous) {
@@ -112,7 +175,7 @@ void Machine::advance(Time to, bool continuous) {
   while (!soup_.timers.empty() && soup_.timers.first().deadline.due_by(to)) {
     const Party party = soup_.timers.first().party;
     soup_.timers.remove(soup_.frames, 0);
-    soup_.ports.add(soup_.frames, kSilent, Senders, party);
+    soup_.frames.offer(party) = soup_.ports.add(kSilent, Senders, party);
   }
   soup_.ports.refresh();
 }
@@ -122,58 +185,6 @@ void Machine::take(const Step& step, std::optional<Value> drawn) {
   next_rated_.reset();
   perform(step);
   drawn_.reset();
-}
-
-[[gnu::always_inline]] inline void Machine::load(Frame frame) {
-  const std::span<const Value> variables = soup_.frames.variables(frame);
-  Value* const registers = evaluator_.arguments();
-  for (std::size_t i = 0; i < variables.size(); ++i) registers[i] = variables[i];
-}
-
-// Runs the continuation of a party that has withdrawn, unless it is a server, which stays.
-[[gnu::always_inline]] inline void Machine::resume(Party party, std::span<const Value> received) {
-  const Site& site = soup_.frames.site(party.frame);
-  const Address entry = soup_.frames.branch(party).entry;
-  const ScopeId home = home_ = soup_.frames.scope(party.frame);
-  load(party.frame);
-  Value* const registers = evaluator_.arguments() + site.variables.size;
-  for (std::size_t i = 0; i < received.size(); ++i) registers[i] = received[i];
-
-  const bool ends = site.kind != SiteKind::Server;
-  if (ends && !soup_.in_crowd(party.frame)) soup_.frames.release(party.frame);
-  execute(entry);
-  if (ends && home != kTopScope) leave(home);
-}
-
-void Machine::perform(Step step) {
-  if (observer != nullptr) [[unlikely]]
-    observer->stepping(step);
-  ++steps_;
-  evaluator_.begin_step();
-  port_ = step.port;
-  if (soup_.tentative(step.actor.frame) || (step.has_partner() && soup_.tentative(step.partner.frame)))
-    commit(step);
-  announcing_ = (observer != nullptr || !step.has_partner()) &&
-                soup_.frames.branch(step.actor).kind == BranchKind::Output;
-
-  if (soup_.frames.site(step.actor.frame).kind != SiteKind::Server) soup_.withdraw(step.actor.frame);
-  if (step.has_partner() && soup_.frames.site(step.partner.frame).kind != SiteKind::Server)
-    soup_.withdraw(step.partner.frame);
-  held_ = step.partner.frame;
-  resume(step.actor, {});
-  held_ = kNoFrame;
-  if (step.has_partner()) resume(step.partner, evaluator_.message());
-
-  soup_.ports.refresh();
-  if (observer != nullptr) [[unlikely]]
-    observer->stepped();
-  if (steps_ % kTidyEvery == 0) [[unlikely]]
-    tidy();
-}
-
-void Machine::execute(Address entry) {
-  Sink sink{*this};
-  evaluator_.run(sink, entry);
 }
 
 void Machine::commit(Step& step) {
@@ -210,7 +221,7 @@ void Machine::refill_spent() {
     const Frame frame = soup_.scopes[replication].frame;
     const std::uint64_t serial = heap().last_serial();
     home_ = replication;
-    load(frame);
+    load(soup_.frames.view(frame));
     nursery_.open(heap(), ScopeKind::Group);
     execute(soup_.frames.site(frame).entry);
     nursery_.close(soup_, heap(), replication);
@@ -236,7 +247,7 @@ void Machine::leave(ScopeId sequence) {
   while (sequence != kTopScope && --soup_.scopes[sequence].running == 0) {
     const Frame frame = soup_.scopes[sequence].frame;
     const Address entry = soup_.frames.site(frame).entry;
-    load(frame);
+    load(soup_.frames.view(frame));
     home_ = soup_.scopes[sequence].parent;
     soup_.release_scope(std::exchange(sequence, home_));
     execute(entry);
@@ -244,7 +255,7 @@ void Machine::leave(ScopeId sequence) {
 }
 
 std::span<const Value> Machine::preview(Party party) {
-  load(party.frame);
+  load(soup_.frames.view(party.frame));
   evaluator_.begin_step();
   announcing_ = previewing_ = true;
   try {

@@ -92,20 +92,23 @@ class Machine {
   struct Sink;
 
   void execute(Address entry);
-  void load(Frame frame);
+  Value* load(const Frames::View& frame);
   void perform(Step step);
+  Step prepare(Step step);
   void commit(Step& step);
   void refill_spent();
-  void resume(Party party, std::span<const Value> received);
+  bool withdraw(const Frames::View& process, Side side);
+  void resume(const Frames::View& process, std::uint32_t branch, bool frame_stays,
+              std::span<const Value> received);
   void leave(ScopeId sequence);
-  std::optional<Step> pick_later(Time until);
+  std::optional<NameId> next_port(Time until);
   void tidy();
   [[nodiscard]] std::size_t bytes_in_use() const;
   [[nodiscard]] std::size_t bytes_held() const;
 
   // What the evaluator asks for, where it is not simple.
   void set_rate(NameId port, double rate);
-  NameId open_port(Value channel, const Branch& branch);
+  NameId open_port(Value channel, Party party);
   void offer_silently(Party party, BranchKind kind, Value subject);
   void announce_message();
   void poll_within_step();

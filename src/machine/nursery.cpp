@@ -25,7 +25,7 @@ void Nursery::plant(Soup& soup, const Heap& heap, ScopeId home) {
         soup.frames.set_scope(node.frame, parent);
         soup.scopes[parent].parts.push_back(Part::process(node.frame));
       } else {
-        soup.admit(node.frame, parent);
+        soup.admit(soup.frames.view(node.frame), parent);
       }
       continue;
     }

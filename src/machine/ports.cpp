@@ -11,6 +11,36 @@ void Ports::close(NameId id) {
   port = {};
 }
 
+void Ports::refresh_dirty() {
+  for (const NameId id : dirty_) {
+    Port& port = ports_[id];
+    port.dirty = false;
+    const std::uint64_t weight = pairs(id);
+    if (const std::optional<double>& rate = extras_[port.extra].rate) {
+      const double total = *rate * static_cast<double>(static_cast<std::int64_t>(weight));
+      const State state = total > 0 ? State::Rated : State::Idle;
+      if (state != port.state) move(id, state);
+      if (state == State::Rated) rated_.set(port.slot, total);
+    } else {
+      const State state = weight > 1 ? State::Several : weight == 1 ? State::Single : State::Idle;
+      if (state != port.state) move(id, state);
+      if (state == State::Several) several_.set(port.slot, weight);
+    }
+  }
+  dirty_.clear();
+}
+
+void Ports::move(NameId id, State state) {
+  Port& port = ports_[id];
+  if (port.state == State::Single) leave_single(port);
+  if (port.state == State::Several) several_.remove(port.slot);
+  if (port.state == State::Rated) rated_.remove(port.slot);
+  if (state == State::Single) enter_single(id, port);
+  if (state == State::Several) port.slot = several_.add(id);
+  if (state == State::Rated) port.slot = rated_.add(id);
+  port.state = state;
+}
+
 void Ports::add_extra(NameId id) {
   if (unused_extras_.empty()) {
     unused_extras_.push_back(static_cast<std::uint32_t>(extras_.size()));
@@ -46,7 +76,7 @@ void Ports::add_crowd(Frames& frames, NameId id, Side side, Party party) {
   while (crowds[position].party.frame != kNoFrame) ++position;
   crowds[position].party = party;
   frames.offer(party) = {id, position};
-  ports_[id].queues[side].standing = true;
+  ports_[id].queues[side].standing = ports_[id].special = true;
 }
 
 }  // namespace nupi

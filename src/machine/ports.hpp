@@ -13,10 +13,6 @@
 
 namespace nupi {
 
-enum Side : std::uint8_t { Senders, Receivers };
-
-constexpr Side side_of(BranchKind kind) { return kind == BranchKind::Input ? Receivers : Senders; }
-
 class Ports {
  public:
   // Equal processes that are counted instead of stored. They share one frame.
@@ -42,65 +38,77 @@ class Ports {
   [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
   void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
   [[nodiscard]] std::uint32_t arity(NameId id) const { return ports_[id].width - 1; }
-  void observe(NameId id) { ports_[id].observed = ports_[id].queues[Receivers].standing = true; }
-  void set_rate(NameId id, double rate) { extra(id).rate = rate; }
+  void observe(NameId id) {
+    ports_[id].observed = ports_[id].queues[Receivers].standing = ports_[id].special = true;
+  }
+  void set_rate(NameId id, double rate) {
+    extra(id).rate = rate;
+    ports_[id].special = true;
+  }
   // For a name that is gone.
   void close(NameId id);
 
-  // Offers.
-  void add(Frames& frames, NameId id, Side side, Party party) {
-    Queue& queue = ports_[id].queues[side];
-    frames.offer(party) = {id, queue.size};
-    if (queue.order == 0 && queue.size == 0) {
+  // Offers. The commonest changes, to and from one pair, are made at once, and the others wait for `refresh`.
+  [[gnu::always_inline]] Offer add(NameId id, Side side, Party party) {
+    Port& port = ports_[id];
+    Queue& queue = port.queues[side];
+    const Queue& other = port.queues[side ^ 1U];
+    const std::uint32_t position = queue.size;
+    if ((queue.order | position) == 0) [[likely]] {
       queue.first = party.frame;
-      queue.branch = static_cast<std::uint8_t>(party.branch);
+      queue.branch = static_cast<std::uint16_t>(party.branch);
     } else {
-      if (queue.size >> queue.order != 0) [[unlikely]]
+      if (position >> queue.order != 0) [[unlikely]]
         widen(queue);
-      spilled_.at<Party>(queue.first)[queue.size] = party;
+      spilled_.at<Party>(queue.first)[position] = party;
     }
-    ++queue.size;
-    changed(id, side);
+    queue.size = position + 1;
+    if (other.size == 1 && position == 0 && !port.special && port.state == State::Idle) {
+      enter_single(id, port);
+    } else if (other.size != 0 || other.standing) {
+      touch(id, port);
+    }
+    return {id, position};
   }
-  void remove(Frames& frames, Offer offer, Side side) {
-    Queue& queue = ports_[offer.port].queues[side];
-    if (--queue.size != offer.position) {
+  [[gnu::always_inline]] void remove(Frames& frames, Offer offer, Side side) {
+    Port& port = ports_[offer.port];
+    Queue& queue = port.queues[side];
+    const Queue& other = port.queues[side ^ 1U];
+    if (const std::uint32_t last = --queue.size; last != offer.position) {
       auto* const parties = spilled_.at<Party>(queue.first);
-      parties[offer.position] = parties[queue.size];
-      frames.offer(parties[offer.position]).position = offer.position;
+      parties[offer.position] = parties[last];
+      frames.offer(parties[last]).position = offer.position;
     }
-    changed(offer.port, side);
+    if (port.state == State::Single && !port.special) {
+      leave_single(port);
+    } else if (other.size != 0 || other.standing) {
+      touch(offer.port, port);
+    }
   }
   // Pairs that cannot meet, because they are branches of one choice.
   void exclude(NameId id, std::int64_t pairs) {
-    extra(id).excluded += static_cast<std::uint64_t>(pairs);
-    touch(id);
+    Extra& more = extra(id);
+    Port& port = ports_[id];
+    more.excluded += static_cast<std::uint64_t>(pairs);
+    port.special =
+        more.excluded != 0 || more.rate || port.queues[Senders].standing || port.queues[Receivers].standing;
+    touch(id, port);
   }
 
   // Crowds. A queue has few of them, because it is searched through them in turn.
   [[nodiscard]] bool has_room_for_crowds(NameId id, Side side, std::uint32_t count) const;
   void add_crowd(Frames& frames, NameId id, Side side, Party party);
   void resize_crowd(Offer offer, Side side, std::int32_t change) {
-    Extra& more = extras_[ports_[offer.port].extra];
+    Port& port = ports_[offer.port];
+    Extra& more = extras_[port.extra];
     more.crowds[side][offer.position].size += static_cast<std::uint32_t>(change);
     more.in_crowds[side] += static_cast<std::uint32_t>(change);
-    touch(offer.port);
+    touch(offer.port, port);
   }
 
-  // Brings the weights up to date. A port that a step leaves as it found it costs no more than the check.
+  // Brings the weights up to date.
   void refresh() {
-    for (const NameId id : dirty_) {
-      Port& port = ports_[id];
-      port.dirty = false;
-      const std::uint64_t weight = pairs(id);
-      const State state = state_for(port, weight);
-      if (state != port.state) move(id, state);
-      if (state == State::Several) several_.set(port.slot, weight);
-      if (state == State::Rated)
-        rated_.set(port.slot,
-                   *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
-    }
-    dirty_.clear();
+    if (!dirty_.empty()) refresh_dirty();
   }
 
   // Picking.
@@ -111,7 +119,10 @@ class Ports {
     return point < single_.size() ? single_[point] : several_.find(point - single_.size());
   }
   NameId pick_rated(Random& random) const { return rated_.find(random.unit() * total_rate()); }
-  Member pick(NameId id, Side side, Random& random) const {
+  [[gnu::always_inline]] Member pick(NameId id, Side side, Random& random) const {
+    const Queue& queue = ports_[id].queues[side];
+    if (queue.order == 0 && !queue.standing) [[likely]]
+      return {{queue.first, queue.branch}};
     return member(id, side, static_cast<std::uint32_t>(random.below(count(id, side))));
   }
 
@@ -127,13 +138,13 @@ class Ports {
   // The processes on one side, crowds included.
   [[nodiscard]] std::uint32_t count(NameId id, Side side) const {
     const Port& port = ports_[id];
-    return port.queues[side].size + (port.extra == 0 ? 0 : extras_[port.extra].in_crowds[side]);
+    return port.queues[side].size + (port.special ? extras_[port.extra].in_crowds[side] : 0);
   }
   [[nodiscard]] std::uint64_t pairs(NameId id) const {
     const Port& port = ports_[id];
     const std::uint64_t all =
         std::uint64_t{count(id, Senders)} * (count(id, Receivers) + (port.observed ? 1 : 0));
-    return port.extra == 0 ? all : all - extras_[port.extra].excluded;
+    return port.special ? all - extras_[port.extra].excluded : all;
   }
   // Those that are stored come first, then each crowd's.
   [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
@@ -180,7 +191,7 @@ class Ports {
   struct Queue {
     std::uint32_t size = 0;
     std::uint32_t first = 0;  // The one party's frame, or the array of parties.
-    std::uint8_t branch = 0;
+    std::uint16_t branch = 0;
     std::uint8_t order = 0;  // If not 0, the array has room for 2^order.
     bool standing = false;   // The environment or a crowd is on this side too.
   };
@@ -194,6 +205,7 @@ class Ports {
     State state = State::Idle;
     bool dirty = false;
     bool observed = false;
+    bool special = false;  // Its weight is not just the product of its queues' sizes.
   };
   struct Extra {
     std::optional<double> rate;
@@ -202,43 +214,23 @@ class Ports {
     std::array<std::array<Crowd, kMaxCrowds>, 2> crowds{};
   };
 
-  // With nobody on the other side, the weight was 0 and still is.
-  void changed(NameId id, Side side) {
-    const Queue& other = ports_[id].queues[1 - side];
-    if (other.size != 0 || other.standing) touch(id);
+  void touch(NameId id, Port& port) {
+    if (!std::exchange(port.dirty, true)) dirty_.push_back(id);
   }
-  void touch(NameId id) {
-    if (!std::exchange(ports_[id].dirty, true)) dirty_.push_back(id);
+  void enter_single(NameId id, Port& port) {
+    port.state = State::Single;
+    port.slot = static_cast<std::uint32_t>(single_.size());
+    single_.push_back(id);
   }
-  [[nodiscard]] State state_for(const Port& port, std::uint64_t weight) const {
-    if (weight == 0) return State::Idle;
-    if (port.extra != 0 && extras_[port.extra].rate)
-      return *extras_[port.extra].rate > 0 ? State::Rated : State::Idle;
-    return weight == 1 ? State::Single : State::Several;
+  void leave_single(Port& port) {
+    const std::uint32_t slot = port.slot;
+    const NameId last = single_.pop_back();
+    single_[slot] = last;
+    ports_[last].slot = slot;
+    port.state = State::Idle;
   }
-  void move(NameId id, State state) {
-    Port& port = ports_[id];
-    switch (std::exchange(port.state, state)) {
-      case State::Idle: break;
-      case State::Single: {
-        const NameId last = single_.pop_back();
-        single_[port.slot] = last;
-        ports_[last].slot = port.slot;
-        break;
-      }
-      case State::Several: several_.remove(port.slot); break;
-      case State::Rated: rated_.remove(port.slot); break;
-    }
-    switch (state) {
-      case State::Idle: break;
-      case State::Single:
-        port.slot = static_cast<std::uint32_t>(single_.size());
-        single_.push_back(id);
-        break;
-      case State::Several: port.slot = several_.add(id); break;
-      case State::Rated: port.slot = rated_.add(id); break;
-    }
-  }
+  void refresh_dirty();
+  void move(NameId id, State state);
   Extra& extra(NameId id) {
     if (ports_[id].extra == 0) add_extra(id);
     return extras_[ports_[id].extra];

@@ -9,36 +9,55 @@ namespace nupi {
 struct Machine::Sink {
   Machine& machine;
 
-  void wait(SiteId id, Operands operands) {
-    Soup& soup = machine.soup_;
-    const Site& site = machine.program_->sites[id];
-    const bool may_crowd = site.uniform && machine.home_ == kTopScope && !machine.nursery_.is_open();
-    if (may_crowd && soup.crowd_at(id) != kNoFrame) {
-      soup.join_crowd(soup.crowd_at(id));
-      return;
+  [[gnu::always_inline]] void wait(SiteId id, Operands operands) const {
+    if (machine.program_->sites[id].uniform && at_top() && machine.soup_.crowd_at(id) != kNoFrame) {
+      machine.soup_.join_crowd(machine.soup_.crowd_at(id));
+    } else {
+      wait_alone(id, operands);
     }
+  }
 
-    const Frame frame = soup.frames.make(id, operands);
-    const std::span<const Branch> branches = machine.program_->branches_of(site);
-    operands.list += site.variables.size;
-    for (std::uint32_t i = 0; i < branches.size(); ++i) {
-      const Branch& branch = branches[i];
-      const Value subject = operands[i];
-      if (branch.kind > BranchKind::Input) {
-        machine.offer_silently({frame, i}, branch.kind, subject);
+  [[gnu::noinline]] void wait_alone(SiteId id, Operands operands) const {
+    Soup& soup = machine.soup_;
+    const Frames::View process = soup.frames.make(id, operands.variables());
+    const Branch* const branches = soup.frames.branches(process);
+    const std::uint32_t count = process.site->branches.size;
+    operands.list += process.site->variables.size;
+    for (std::uint32_t i = 0; i < count; ++i) {
+      if (branches[i].kind > BranchKind::Input) {
+        machine.offer_silently({process.frame, i}, branches[i].kind, operands[i]);
       } else {
-        const Side side = side_of(branch.kind);
-        const bool ready = subject.is_name() && soup.ports.accepts(subject.id(), branch.arity, side);
-        soup.ports.add(soup.frames, ready ? subject.id() : machine.open_port(subject, branch), side,
-                       {frame, i});
+        offer(process, i, branches[i].arity, operands[i]);
       }
     }
+    place(process);
+    if (process.site->uniform && at_top()) soup.consider_crowd(process.frame);
+  }
 
+  [[gnu::always_inline]] void wait_simple(SiteId id, std::uint32_t arity, Operands operands) const {
+    const Frames::View process = machine.soup_.frames.make(id, operands.variables());
+    offer(process, 0, arity, operands[process.site->variables.size]);
+    if (!at_top()) place(process);
+  }
+
+  [[gnu::always_inline]] void offer(const Frames::View& process, std::uint32_t branch, std::uint32_t arity,
+                                    Value channel) const {
+    Ports& ports = machine.soup_.ports;
+    const Party party{process.frame, branch};
+    const Side side = process.side(branch);
+    NameId port = channel.id();
+    if (!channel.is_name() || !ports.accepts(port, arity, side)) [[unlikely]]
+      port = machine.open_port(channel, party);
+    process.offers()[branch] = ports.add(port, side, party);
+  }
+
+  [[nodiscard]] bool at_top() const { return machine.home_ == kTopScope && !machine.nursery_.is_open(); }
+
+  void place(const Frames::View& process) const {
     if (machine.nursery_.is_open()) {
-      machine.nursery_.add(frame);
+      machine.nursery_.add(process.frame);
     } else {
-      soup.admit(frame, machine.home_);
-      if (may_crowd) soup.consider_crowd(frame);
+      machine.soup_.admit(process, machine.home_);
     }
   }
 
@@ -82,14 +101,14 @@ struct Machine::Sink {
   // Returns whether the right side must wait.
   [[nodiscard]] bool end_sequence(SiteId sequel, Operands operands) const {
     const bool waits = !machine.nursery_.is_empty();
-    if (waits) machine.nursery_.hold(machine.soup_.frames.make(sequel, operands));
+    if (waits) machine.nursery_.hold(machine.soup_.frames.make(sequel, operands.variables()).frame);
     close();
     return waits;
   }
 
   void begin_copy(SiteId replication, Operands operands) const {
     open(ScopeKind::Replication);
-    machine.nursery_.hold(machine.soup_.frames.make(replication, operands));
+    machine.nursery_.hold(machine.soup_.frames.make(replication, operands.variables()).frame);
     ++machine.copy_depth_;
   }
   void end_copy() const {

@@ -22,23 +22,10 @@ void Soup::consider_crowd(Frame like) {
     for (std::uint32_t j = 0; j < branches; ++j) sharing += place(i) == place(j) ? 1 : 0;
     if (!ports.has_room_for_crowds(place(i).first, place(i).second, sharing)) return;
   }
-  crowd = {frames.make(site, std::span<const Value>()), 0};
+  crowd = {frames.make(site, [](std::size_t /*index*/) { return Value(); }).frame, 0};
   for (std::uint32_t i = 0; i < branches; ++i)
     ports.add_crowd(frames, place(i).first, place(i).second, {crowd.frame, i});
   crowded_.push_back(site);
-}
-
-void Soup::exclude_own_pairs(Frame frame, std::int32_t change) {
-  const std::uint32_t branches = frames.site(frame).branches.size;
-  const Branch* const branch = &frames.branch({frame, 0});
-  const Offer* const offer = &frames.offer({frame, 0});
-  for (std::uint32_t i = 1; i < branches; ++i) {
-    for (std::uint32_t j = 0; j < i; ++j) {
-      if (offer[i].port == offer[j].port && side_of(branch[i].kind) != side_of(branch[j].kind)) [[unlikely]] {
-        ports.exclude(offer[i].port, change);
-      }
-    }
-  }
 }
 
 ScopeId Soup::add_scope(ScopeKind kind, ScopeId parent, Frame frame) {
@@ -112,7 +99,7 @@ void Soup::commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent) {
       release_scope(id);
     }
   }
-  account(frame, 1);
+  account(frames.view(frame), 1);
 }
 
 void Soup::set_parent(Part part, ScopeId parent) {
@@ -129,7 +116,7 @@ void Soup::adopt(const Heap& heap, Part part) {
   std::vector<Part> rest;
   for (;; rest.pop_back()) {
     if (!part.is_scope) {
-      account(part.id, 1);
+      account(frames.view(part.id), 1);
     } else if (Scope& scope = scopes[part.id]; scope.kind == ScopeKind::Sequence) {
       scope.tentative = false;
       scope.running = scope.parts.size();
@@ -148,7 +135,7 @@ void Soup::discard(Part part) {
     if (below.is_scope) {
       release_scope(below.id);
     } else {
-      retract(below.id);
+      retract(frames.view(below.id));
       frames.release(below.id);
     }
   });

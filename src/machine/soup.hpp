@@ -28,18 +28,21 @@ class Soup {
   std::vector<Scope> scopes;  // kTopScope is a sequence that never ends.
 
   // Puts a new process, whose offers are made, into a sequence that is not tentative.
-  void admit(Frame frame, ScopeId home) {
-    if (home != kTopScope) set_parent(Part::process(frame), home);
-    account(frame, 1);
+  void admit(const Frames::View& process, ScopeId home) {
+    if (home != kTopScope) set_parent(Part::process(process.frame), home);
+    account(process, 1);
   }
   // Takes back the offers of a process that was admitted. Its frame and its place in its sequence stay.
-  void withdraw(Frame frame) {
-    account(frame, -1);
-    if (in_crowd(frame)) {
-      resize_crowd(frame, -1);
+  // Returns whether the frame is still needed, by the rest of its crowd.
+  [[gnu::always_inline]] bool withdraw(const Frames::View& process) {
+    account(process, -1);
+    const bool crowded = process.site->uniform && crowd_at(process.header->site) == process.frame;
+    if (crowded) {
+      resize_crowd(process, -1);
     } else {
-      retract(frame);
+      retract(process);
     }
+    return crowded;
   }
 
   // Crowds.
@@ -100,7 +103,7 @@ class Soup {
   [[nodiscard]] std::vector<ScopeId> ways_to_meet(const Heap& heap, NameId port, Party sender,
                                                   Party receiver) const;
   // One of a port's steps, each as likely as the others.
-  Step pick(const Heap& heap, NameId port, Random& random) const {
+  [[gnu::always_inline]] Step pick(const Heap& heap, NameId port, Random& random) const {
     for (;;) {
       const Ports::Member sender = ports.pick(port, Senders, random);
       if (ports.observed(port)) return {port, sender.party};
@@ -108,7 +111,8 @@ class Soup {
       Step step{port, sender.party, receiver.party};
       if (step.actor.frame != step.partner.frame && !tentative(step.actor.frame)) [[likely]]
         return step;
-      if (pick_way(heap, step, sender.number == receiver.number, random)) return step;
+      if (const auto way = pick_way(heap, step, sender.number == receiver.number, random))
+        return {port, step.actor, step.partner, *way};
     }
   }
 
@@ -143,32 +147,39 @@ class Soup {
     std::uint32_t size = 0;  // Before it is founded, how many processes have come here.
   };
 
-  void retract(Frame frame) {
-    const std::uint32_t branches = frames.site(frame).branches.size;
-    const Branch* const branch = &frames.branch({frame, 0});
+  [[gnu::always_inline]] void retract(const Frames::View& process) {
+    const std::uint32_t branches = process.site->branches.size;
     for (std::uint32_t i = 0; i < branches; ++i) {
-      const Offer offer = frames.offer({frame, i});
+      const Offer offer = process.offers()[i];
       if (offer.port == Offer::kTimer) [[unlikely]] {
         timers.remove(frames, offer.position);
       } else {
-        ports.remove(frames, offer, side_of(branch[i].kind));
+        ports.remove(frames, offer, process.side(i));
       }
     }
   }
-  void account(Frame frame, std::int32_t change) {
-    const Site& site = frames.site(frame);
-    if (site.counted) counts_[site.definition] += change;
-    if (site.mixed) exclude_own_pairs(frame, change);
+  void account(const Frames::View& process, std::int32_t change) {
+    if (process.site->counted) counts_[process.site->definition] += change;
+    if (process.site->mixed) exclude_own_pairs(process, change);
   }
-  void resize_crowd(Frame crowd, std::int32_t change) {
-    crowds_[frames.site_id(crowd)].size += static_cast<std::uint32_t>(change);
-    const std::uint32_t branches = frames.site(crowd).branches.size;
-    const Branch* const branch = &frames.branch({crowd, 0});
-    for (std::uint32_t i = 0; i < branches; ++i)
-      ports.resize_crowd(frames.offer({crowd, i}), side_of(branch[i].kind), change);
+  [[gnu::always_inline]] void resize_crowd(const Frames::View& crowd, std::int32_t change) {
+    crowds_[crowd.header->site].size += static_cast<std::uint32_t>(change);
+    const std::uint32_t branches = crowd.site->branches.size;
+    for (std::uint32_t i = 0; i < branches; ++i) ports.resize_crowd(crowd.offers()[i], crowd.side(i), change);
   }
-  void exclude_own_pairs(Frame frame, std::int32_t change);
-  bool pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const;
+  void exclude_own_pairs(const Frames::View& process, std::int32_t change) {
+    const Offer* const offers = process.offers();
+    const unsigned inputs = process.site->inputs;
+    const unsigned others = ~inputs & ((1U << process.site->branches.size) - 1);
+    for (unsigned i = inputs; i != 0; i &= i - 1) {
+      const NameId port = offers[std::countr_zero(i)].port;
+      for (unsigned j = others; j != 0; j &= j - 1) {
+        if (offers[std::countr_zero(j)].port == port) [[unlikely]]
+          ports.exclude(port, change);
+      }
+    }
+  }
+  std::optional<ScopeId> pick_way(const Heap& heap, Step step, bool same_member, Random& random) const;
   void unseal(ScopeId unit);
   void count_heads(ScopeId unit);
   void set_parent(Part part, ScopeId parent);
@@ -187,8 +198,9 @@ inline void Soup::join_crowd(Frame crowd) {
   if (crowds_[frames.site_id(crowd)].size == kMaxCrowd) [[unlikely]] {
     throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);
   }
-  resize_crowd(crowd, 1);
-  account(crowd, 1);
+  const Frames::View view = frames.view(crowd);
+  resize_crowd(view, 1);
+  account(view, 1);
 }
 
 }  // namespace nupi

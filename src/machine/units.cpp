@@ -170,15 +170,14 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
   return ways;
 }
 
-bool Soup::pick_way(const Heap& heap, Step& step, bool same_member, Random& random) const {
+std::optional<ScopeId> Soup::pick_way(const Heap& heap, Step step, bool same_member, Random& random) const {
   if (!tentative(step.partner.frame)) {
-    return step.actor.frame != step.partner.frame || !same_member ||
-           frames.site(step.actor.frame).kind == SiteKind::Server;
+    const bool itself = step.actor.frame == step.partner.frame && same_member &&
+                        frames.site(step.actor.frame).kind != SiteKind::Server;
+    return itself ? std::nullopt : std::optional(kTopScope);
   }
   const std::vector<ScopeId> ways = ways_to_meet(heap, step.port, step.actor, step.partner);
-  if (ways.empty()) return false;
-  step.across = ways[random.below(ways.size())];
-  return true;
+  return ways.empty() ? std::nullopt : std::optional(ways[random.below(ways.size())]);
 }
 
 }  // namespace nupi

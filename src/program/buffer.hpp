@@ -6,7 +6,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
-#include <cstring>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -104,13 +103,13 @@ class Arena {
     if (first == 0) [[unlikely]]
       return grow(words);
     const Handle block = first;
-    std::memcpy(&first, &words_[block], sizeof first);
+    first = at<FreeBlock>(block)->next;
     return block;
   }
   void release(Handle block, std::uint32_t words) {
     used_ -= words;
     Handle& first = free_[size_class(words)];
-    std::memcpy(&words_[block], &first, sizeof first);
+    new (&words_[block]) FreeBlock{first};
     first = block;
   }
 
@@ -129,10 +128,15 @@ class Arena {
   [[nodiscard]] std::size_t bytes_held() const { return words_.bytes(); }
 
  private:
+  struct FreeBlock {
+    Handle next;
+  };
   static constexpr std::uint32_t kExactSizes = 32;  // Larger blocks are rounded up to a power of two.
 
   static std::uint32_t size_class(std::uint32_t words) {
-    return words <= kExactSizes ? words : kExactSizes + std::bit_width(words - 1);
+    if (words <= kExactSizes) [[likely]]
+      return words;
+    return kExactSizes + std::bit_width(words - 1);
   }
   [[gnu::noinline]] Handle grow(std::uint32_t words) {
     const std::size_t block = words_.size();

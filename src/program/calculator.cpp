@@ -20,6 +20,7 @@ struct Calculator::Sink {
   static bool post() { return false; }
   static Value draw(Distribution /*distribution*/) { return {}; }
   static void wait(SiteId /*site*/, Operands /*operands*/) {}
+  static void wait_simple(SiteId /*site*/, std::uint32_t /*arity*/, Operands /*operands*/) {}
   static void split() {}
   static void begin_choice() {}
   static void end_branch() {}
@@ -33,8 +34,7 @@ struct Calculator::Sink {
 Value Calculator::call(Address entry, std::span<const Value> arguments) {
   std::ranges::copy(arguments, evaluator_.arguments());
   evaluator_.begin_step();
-  Sink sink{*this};
-  evaluator_.run(sink, entry);
+  evaluator_.run(Sink{*this}, entry);
   return evaluator_.arguments()[0];
 }
 

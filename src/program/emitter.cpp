@@ -31,6 +31,12 @@ void Emitter::move(Operand to, Operand from, Span span) {
   if (to != from) emit({.op = Op::Move, .a = to, .b = from}, span);
 }
 
+Operand Emitter::in_register(Operand value, Span span) {
+  if (value >= 0) return value;
+  move(take_registers(), value, span);
+  return top - 1;
+}
+
 std::int32_t Emitter::operand_list(std::span<const Operand> operands) {
   const auto first = static_cast<std::int32_t>(program.operands.size());
   program.operands.insert(program.operands.end(), operands.begin(), operands.end());

@@ -25,6 +25,7 @@ class Emitter {
   // Points an earlier jump at the next instruction.
   void land(Address jump) { program.code[jump].a = static_cast<std::int32_t>(here()); }
   void move(Operand to, Operand from, Span span);
+  Operand in_register(Operand value, Span span);
   std::int32_t operand_list(std::span<const Operand> operands);
   Operand constant(Value value);
   NameId public_name(Symbol symbol);

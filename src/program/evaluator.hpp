@@ -36,6 +36,10 @@ struct Operands {
     return *(operand >= 0 ? registers + operand : constants + ~operand);
   }
   Value operator[](std::size_t index) const { return read(list[index], registers, constants); }
+  // The variables of a process are always in registers.
+  [[nodiscard]] auto variables() const {
+    return [*this](std::size_t index) { return registers[list[index]]; };
+  }
 };
 
 // A sink gives `Value now()`, and `void poll()`, which is called now and then in a long evaluation and may
@@ -58,7 +62,7 @@ class Evaluator {
 
   // Defined in run_code.hpp. Throws RunError. A function's result is left in arguments()[0].
   template <class Sink>
-  void run(Sink& sink, Address entry);
+  void run(Sink sink, Address entry);
 
   // Marks the constants and, if an evaluation is under way, all that it holds.
   void mark(bool running, Buffer<NameId>& found);

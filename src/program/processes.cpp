@@ -92,7 +92,9 @@ class ProcessCompiler {
     switch (term.kind) {
       case ProcessKind::Nil: chain.leave_tail(); return kNone;
       case ProcessKind::New: restrict(term); break;
-      case ProcessKind::Let: out_.bind(terms_.ids(term.binders)[0], expressions_.value(term.subject)); break;
+      case ProcessKind::Let:
+        out_.bind(terms_.ids(term.binders)[0], out_.in_register(expressions_.value(term.subject), term.span));
+        break;
       case ProcessKind::Match:
         if (chain.tail) chain.then_emit(Op::Return);
         for (const Address jump : expressions_.condition(term.subject)) chain.then_land(jump);
@@ -182,7 +184,9 @@ class ProcessCompiler {
         const ExprId subject = terms_.processes[branch.prefix].subject;
         operands.push_back(subject == kNone ? out_.constant(Value()) : expressions_.value(subject));
       }
-      out_.emit({Op::Wait, static_cast<std::uint8_t>(chain.tail), number, 0, out_.operand_list(operands)},
+      const auto arity = static_cast<std::int32_t>(program_.branches_of(site)[0].arity);
+      out_.emit({site.simple ? Op::WaitSimple : Op::Wait, static_cast<std::uint8_t>(chain.tail), number,
+                 arity, out_.operand_list(operands)},
                 term.span);
     }
   }

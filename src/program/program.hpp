@@ -49,13 +49,14 @@ enum class Op : std::uint8_t {
   Return,
   ReturnValue,  // b
 
-  New,    // r[a] = a private name with the Symbol b
-  Rate,   // the name b has the rate c
-  Enter,  // definition a is called with b arguments
-  Post,   // the message is the b operands of list c
-  Draw,   // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
-  Wait,   // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
-  Split,  // parallel parts follow
+  New,         // r[a] = a private name with the Symbol b
+  Rate,        // the name b has the rate c
+  Enter,       // definition a is called with b arguments
+  Post,        // the message is the b operands of list c
+  Draw,        // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
+  Wait,        // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
+  WaitSimple,  // the same at a simple site; b is the branch's arity
+  Split,       // parallel parts follow
   BeginChoice,
   EndBranch,
   EndChoice,
@@ -93,14 +94,16 @@ enum class SiteKind : std::uint8_t {
 
 struct Site {
   SiteKind kind = SiteKind::Prefixes;
-  bool at_head = false;  // Of `definition`.
-  bool idle = false;     // At the head of an idle definition.
-  bool at_rest = false;  // When it waits alone: idle, a replication or a bare message.
-  bool counted = false;  // At the head of a definition that a property or measure counts.
-  bool mixed = false;    // Has an input and an output that might be on one channel.
-  bool uniform = false;  // All processes here are alike, so a count can stand for them.
-  Slice variables;       // In Program::variables.
-  Slice branches;        // In Program::branches.
+  bool at_head = false;      // Of `definition`.
+  bool idle = false;         // At the head of an idle definition.
+  bool at_rest = false;      // When it waits alone: idle, a replication or a bare message.
+  bool counted = false;      // At the head of a definition that a property or measure counts.
+  bool mixed = false;        // Has an input and an output that might be on one channel.
+  bool uniform = false;      // All processes here are alike, so a count can stand for them.
+  bool simple = false;       // One input or output, not replicated, that is neither counted nor uniform.
+  std::uint16_t inputs = 0;  // A bit for each branch that is an input.
+  Slice variables;           // In Program::variables.
+  Slice branches;            // In Program::branches.
   Address entry = 0;
   DefinitionId definition = kNone;
   ProcessId term = kNone;  // What waits here: the prefix, choice or replication, or the right side.

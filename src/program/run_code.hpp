@@ -9,7 +9,7 @@ namespace nupi {
 
 // One function, so that the place in the code and the registers stay in the processor's registers.
 template <class Sink>
-void Evaluator::run(Sink& sink, Address entry) {
+void Evaluator::run(Sink sink, Address entry) {
   const Instruction* const code = program_->code.data();
   const Value* const constants = program_->constants.data();
   const Instruction* at = code + entry;
@@ -147,14 +147,20 @@ void Evaluator::run(Sink& sink, Address entry) {
         case Op::New: r[at->a] = Value::name(heap.fresh(static_cast<Symbol>(at->b))); break;
         case Op::Rate: sink.set_rate(get(at->b).id(), need_rate(heap, get(at->c))); break;
         case Op::Enter: sink.enter(static_cast<DefinitionId>(at->a), {r, r + at->b}); break;
-        case Op::Post:
-          message_size_ = static_cast<std::size_t>(at->b);
-          for (std::int32_t i = 0; i < at->b; ++i) message_[i] = list()[i];
+        case Op::Post: {
+          const Operands values = list();
+          const std::size_t size = message_size_ = static_cast<std::uint32_t>(at->b);
+          for (std::size_t i = 0; i < size; ++i) message_[i] = values[i];
           if (!sink.post()) return;
           break;
+        }
         case Op::Draw: r[at->a] = sink.draw(static_cast<Distribution>(at->detail)); break;
         case Op::Wait:
           sink.wait(static_cast<SiteId>(at->a), list());
+          if (at->detail != 0 && !go_back()) return;
+          break;
+        case Op::WaitSimple:
+          sink.wait_simple(static_cast<SiteId>(at->a), static_cast<std::uint32_t>(at->b), list());
           if (at->detail != 0 && !go_back()) return;
           break;
         case Op::Split: sink.split(); break;

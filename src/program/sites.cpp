@@ -140,7 +140,10 @@ class SiteFinder {
       const Process& term = terms_.processes[prefix];
       const BranchKind kind = branch_kind(term);
       Branch branch{.kind = kind, .prefix = prefix};
-      if (kind == BranchKind::Input) branch.arity = term.binders.size;
+      if (kind == BranchKind::Input) {
+        branch.arity = term.binders.size;
+        site.inputs |= 1U << (program_.branches.size() - site.branches.first);
+      }
       if (kind == BranchKind::Output) branch.arity = term.arguments.size;
       program_.branches.push_back(branch);
       visit_own_parts(term, id);
@@ -214,6 +217,8 @@ class SiteFinder {
     std::uint32_t first = 0;
     for (Site& site : program_.sites) {
       site.uniform &= site.variables.size == 0;
+      site.simple = site.kind == SiteKind::Prefixes && site.branches.size == 1 && !site.uniform &&
+                    !site.counted && program_.branches_of(site)[0].kind <= BranchKind::Input;
       site.variables.first = first;
       first += std::exchange(site.variables.size, 0);
     }
