@@ -12,6 +12,9 @@
 
 namespace nupi {
 
+// realloc that throws.
+void* resize_block(void* block, std::size_t bytes);
+
 // A vector of plain data that grows by realloc. Large blocks are then remapped rather than copied, so the
 // peak is the data itself and not three times as much.
 template <class T>
@@ -69,9 +72,7 @@ class Buffer {
 
  private:
   [[gnu::noinline]] void reallocate(std::size_t capacity) {
-    void* moved = std::realloc(static_cast<void*>(data_), capacity * sizeof(T));
-    if (moved == nullptr) throw std::bad_alloc();
-    data_ = static_cast<T*>(moved);
+    data_ = static_cast<T*>(resize_block(static_cast<void*>(data_), capacity * sizeof(T)));
     capacity_ = capacity;
   }
   void assign(const Buffer& other) {
