@@ -17,6 +17,7 @@ bool may_be_public(const Expr& expr) {
 
 std::vector<ExprId> formula_roots(const Model& model) {
   std::vector<ExprId> roots;
+  roots.reserve(model.properties.size() + model.measures.size());
   for (const Property& property : model.properties) roots.push_back(property.formula);
   for (const Property& property : model.extra_properties) roots.push_back(property.formula);
   for (const Fairness& fairness : model.fairness)

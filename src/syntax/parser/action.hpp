@@ -17,7 +17,7 @@ using Input = peg::memory_input<peg::tracking_mode::lazy, peg::eol::lf_crlf, con
 
 // Stands in for a rule's match: Hook::run is given the real one to call. Look-ahead has no hooks.
 template <class Hook>
-struct Around : peg::maybe_nothing {
+struct Around : peg::maybe_nothing {  // NOLINT(bugprone-crtp-constructor-accessibility): none is ever made.
   template <class Rule, peg::apply_mode A, peg::rewind_mode M, template <class...> class Action,
             template <class...> class Control>
   static bool match(Input& in, Builder& builder) {
