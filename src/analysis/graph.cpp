@@ -30,7 +30,7 @@ std::span<const DependencyGraph::Edge> DependencyGraph::edges_from(Vertex vertex
 std::vector<DependencyGraph::Vertex> DependencyGraph::order() const {
   std::vector<Vertex> result(component_.size());
   std::iota(result.begin(), result.end(), 0);
-  std::ranges::stable_sort(result, {}, [&](Vertex vertex) { return component_[vertex]; });
+  std::ranges::sort(result, {}, [&](Vertex vertex) { return std::pair(component_[vertex], vertex); });
   return result;
 }
 

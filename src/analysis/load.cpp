@@ -1,6 +1,7 @@
 #include "analysis/load.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "analysis/formulas.hpp"
@@ -65,8 +66,8 @@ void name_declarations(const std::vector<ParsedFile>& files, const Symbols& symb
 }
 
 void sort_and_cap(Diagnostics& diagnostics) {
-  std::ranges::stable_sort(diagnostics, {}, [](const Diagnostic& diagnostic) {
-    return std::pair(diagnostic.span.file, diagnostic.span.begin);
+  std::ranges::sort(diagnostics, {}, [](const Diagnostic& diagnostic) {
+    return std::tie(diagnostic.span, diagnostic.code, diagnostic.message);
   });
   if (diagnostics.size() <= kMaxDiagnostics) return;
   const Severity severity = has_errors(diagnostics) ? Severity::Error : Severity::Warning;

@@ -31,7 +31,7 @@ class TracedModel {
   std::string channel() { return random_() % 6 == 0 ? name() + "[1]" : name(); }
 
   std::string value() {
-    const std::string inner = channel();
+    std::string inner = channel();
     switch (random_() % 8) {
       case 0: return fmt::format("same({})", inner);
       case 1: return fmt::format("[[[[{}]]]][0][0][0][0]", inner);

@@ -85,7 +85,7 @@ class Generator {
     std::string text;
     for (const char c : pattern) {
       if (c == 'P') {
-        text += process(static_cast<int>(random_() % 4 == 0 ? 0 : depth));
+        text += process(random_() % 4 == 0 ? 0 : depth);
       } else if (c == 'E') {
         text += expr(static_cast<int>(random_() % (std::min(depth, 2) + 1)));
       } else {

@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kMaxAritiesTried = 16;
 
 bool sends(const Process& prefix) { return prefix.kind == ProcessKind::Output; }
+std::string_view kind_of(const Process& prefix) { return sends(prefix) ? "output" : "input"; }
 std::uint32_t arity_of(const Process& prefix) {
   return sends(prefix) ? prefix.arguments.size : prefix.binders.size;
 }
@@ -32,8 +33,7 @@ class ChannelChecker {
  private:
   // Calls share one cell, so a prefix is blamed only if it is stuck on every name that can reach it.
   void check(const Process& prefix, std::span<const Atom> atoms) {
-    if (std::ranges::any_of(atoms, [&](Atom atom) { return may_meet(prefix, atom); }))
-      return;
+    if (std::ranges::any_of(atoms, [&](Atom atom) { return may_meet(prefix, atom); })) return;
     const auto channel = std::ranges::find_if(atoms, &Atom::is_channel);
     if (channel == atoms.end()) {
       const bool is_setting = std::ranges::any_of(atoms, [](Atom atom) { return atom.is(Sort::Setting); });
@@ -65,22 +65,23 @@ class ChannelChecker {
 
   // Reports a clash once, at the first of the two prefixes, if both are stuck.
   bool report_arity_clash(const Process& prefix, Atom channel) {
-    for (const auto& [key, port] : flow_.solver.ports(channel) | std::views::take(kMaxAritiesTried)) {
-      const ProcessId partner = sends(prefix) ? port.input : port.output;
-      if (partner == kNone) continue;
-      const bool has_own_partner = port.input != kNone && port.output != kNone;
-      if (has_own_partner && !usage_.is_own(prefix.span)) continue;
-      const Process& other = terms_.processes[partner];
-      if (blamed_.contains(prefix.span)) return true;
-      blamed_.insert(other.span);
-      report_warning(diagnostics_, "arity-clash", prefix.span,
-                     fmt::format("this {} on {} has {}, but no {} on it has that many",
-                                 sends(prefix) ? "output" : "input", channel_text(prefix),
-                                 counted(arity_of(prefix), "value"), sends(prefix) ? "input" : "output"))
-          .notes.push_back({fmt::format("this one has {}", key.second), other.span});
-      return true;
-    }
-    return false;
+    const auto partner_on = [&](const FlowSolver::Port& port) {
+      return sends(prefix) ? port.input : port.output;
+    };
+    auto ports = flow_.solver.ports(channel) | std::views::take(kMaxAritiesTried);
+    const auto clash = std::ranges::find_if(ports, [&](const auto& entry) {
+      const bool is_paired = entry.second.input != kNone && entry.second.output != kNone;
+      return partner_on(entry.second) != kNone && (!is_paired || usage_.is_own(prefix.span));
+    });
+    if (clash == ports.end()) return false;
+    if (blamed_.contains(prefix.span)) return true;
+    const Process& other = terms_.processes[partner_on((*clash).second)];
+    blamed_.insert(other.span);
+    report_warning(diagnostics_, "arity-clash", prefix.span,
+                   fmt::format("this {} on {} has {}, but no {} on it has that many", kind_of(prefix),
+                               channel_text(prefix), counted(arity_of(prefix), "value"), kind_of(other)))
+        .notes.push_back({fmt::format("this one has {}", arity_of(other)), other.span});
+    return true;
   }
 
   void explain(const Process& prefix, Atom channel) {

@@ -95,17 +95,17 @@ class ComparisonChecker {
 
   bool check_spelling(const Side& subject, const Expr& constant) {
     const std::string& name = terms_.symbols[constant.name];
-    for (const Atom atom : subject.atoms) {
-      if (!atom.is(Sort::Public) || tested_.contains({subject.expr->target, atom.id})) continue;
-      if (!is_near_miss(name, terms_.symbols[atom.id])) continue;
-      if (usage_.publics[atom.id].count < usage_.publics[constant.name].count) {
-        report_near_miss(diagnostics_, usage_.publics[atom.id].first, terms_.symbols[atom.id], name);
-      } else {
-        report_near_miss(diagnostics_, constant.span, name, terms_.symbols[atom.id]);
-      }
-      return true;
+    const auto near = std::ranges::find_if(subject.atoms, [&](Atom atom) {
+      return atom.is(Sort::Public) && !tested_.contains({subject.expr->target, atom.id}) &&
+             is_near_miss(name, terms_.symbols[atom.id]);
+    });
+    if (near == subject.atoms.end()) return false;
+    if (usage_.publics[near->id].count < usage_.publics[constant.name].count) {
+      report_near_miss(diagnostics_, usage_.publics[near->id].first, terms_.symbols[near->id], name);
+    } else {
+      report_near_miss(diagnostics_, constant.span, name, terms_.symbols[near->id]);
     }
-    return false;
+    return true;
   }
 
   [[nodiscard]] std::string describe(std::span<const Atom> atoms) const {
