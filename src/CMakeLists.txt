@@ -13,6 +13,9 @@ nupi_library(analysis PUBLIC nupi_syntax PRIVATE nupi_support Boost::headers)
 nupi_library(program PUBLIC nupi_analysis)
 nupi_library(machine PUBLIC nupi_program PRIVATE Boost::headers)
 nupi_library(stepper PUBLIC nupi_machine nupi_support PRIVATE nlohmann_json::nlohmann_json Boost::headers)
+nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE PkgConfig::xxhash)
+nupi_library(logic PUBLIC nupi_space)
+
 # The machine's loops run two or three times, so setting up vectors or a call of memcpy costs more than it saves.
 target_compile_options(nupi_machine PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)

@@ -14,6 +14,7 @@ build_packages=(
   libcli11-dev
   libfmt-dev
   libutf8proc-dev
+  libxxhash-dev
   make
   nlohmann-json3-dev
   pkg-config

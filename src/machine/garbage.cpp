@@ -29,7 +29,7 @@ void Collector::keep_roots() {
   for (ScopeId id = kTopScope + 1; id < soup_.scopes.size(); ++id) {
     const Scope& scope = soup_.scopes[id];
     if (soup_.is_unit(id)) {
-      if (!soup_.unit_at_rest(id) || !scope.heads.empty()) keep_unit(id);
+      if (!soup_.at_rest(Part::scope(id)) || !scope.heads.empty()) keep_unit(id);
     } else if (scope.kind == ScopeKind::Sequence && !scope.tentative) {
       mark_variables(scope.frame);
     }

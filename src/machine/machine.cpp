@@ -52,10 +52,14 @@ Machine::Machine(std::shared_ptr<const Program> program, std::uint64_t seed, Lim
 }
 
 void Machine::start(DefinitionId definition, std::span<const Value> arguments) {
+  home_ = kTopScope;
+  call(program_->definitions[definition], arguments);
+}
+
+void Machine::call(Address entry, std::span<const Value> arguments) {
   std::ranges::copy(arguments, evaluator_.arguments());
   evaluator_.begin_step();
-  home_ = kTopScope;
-  execute(program_->definitions[definition]);
+  execute(entry);
   soup_.ports.refresh();
   next_rated_.reset();
 }
@@ -270,13 +274,7 @@ std::span<const Value> Machine::preview(Party party) {
 
 End Machine::ending() const {
   bool at_rest = true;
-  for (ScopeId id = kTopScope + 1; id < soup_.scopes.size(); ++id) {
-    const Scope& scope = soup_.scopes[id];
-    at_rest &=
-        soup_.is_unit(id) ? soup_.unit_at_rest(id) : scope.tentative || scope.kind == ScopeKind::Unused;
-  }
-  soup_.for_each_process(
-      [&](Frame frame) { at_rest &= soup_.tentative(frame) || soup_.frames.site(frame).at_rest; });
+  soup_.for_each_settled([&](Part part) { at_rest &= soup_.at_rest(part); });
   return at_rest ? End::Done : End::Deadlock;
 }
 

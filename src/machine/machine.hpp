@@ -89,8 +89,10 @@ class Machine {
   [[nodiscard]] bool is_visible(NameId channel) const;
 
  private:
+  friend class Restorer;
   struct Sink;
 
+  void call(Address entry, std::span<const Value> arguments);
   void execute(Address entry);
   Value* load(const Frames::View& frame);
   void perform(Step step);

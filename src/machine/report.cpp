@@ -55,8 +55,7 @@ std::string describe_variables(const Machine& machine, Frame frame) {
 
 // A unit is one process. It is reported at the first frame in it.
 Frame first_frame(const Soup& soup, Part part) {
-  while (part.is_scope && soup.scopes[part.id].kind != ScopeKind::Replication)
-    part = soup.scopes[part.id].parts.front();
+  while (part.is_scope && soup.scopes[part.id].frame == kNoFrame) part = soup.scopes[part.id].parts.front();
   return part.is_scope ? soup.scopes[part.id].frame : part.id;
 }
 
@@ -74,21 +73,6 @@ std::string describe_unit(const Machine& machine, ScopeId unit) {
   return fmt::format("{} {}",
                      soup.scopes[unit].kind == ScopeKind::Replication ? "is replicated, and waits" : "waits",
                      fmt::join(offers, " or "));
-}
-
-template <class Visit>
-void for_each_leftover(const Soup& soup, const Visit& visit) {
-  soup.for_each_process([&](Frame frame) {
-    if (!soup.tentative(frame)) visit(Part::process(frame), frame, soup.frames.site(frame).at_rest);
-  });
-  for (ScopeId id = kTopScope + 1; id < soup.scopes.size(); ++id) {
-    const Scope& scope = soup.scopes[id];
-    if (soup.is_unit(id)) {
-      visit(Part::scope(id), first_frame(soup, Part::scope(id)), soup.unit_at_rest(id));
-    } else if (scope.kind == ScopeKind::Sequence && !scope.tentative) {
-      visit(Part::scope(id), scope.frame, false);
-    }
-  }
 }
 
 std::string describe_part(const Machine& machine, Part part) {
@@ -110,8 +94,9 @@ std::uint64_t list_kind(const Machine& machine, bool at_rest, std::size_t most,
   const Soup& soup = machine.soup();
   std::uint64_t total = 0;
   std::map<Span, std::vector<std::pair<Part, Frame>>> places;
-  for_each_leftover(soup, [&](Part part, Frame frame, bool rests) {
-    if (rests != at_rest) return;
+  soup.for_each_settled([&](Part part) {
+    if (soup.at_rest(part) != at_rest) return;
+    const Frame frame = first_frame(soup, part);
     total += soup.copies(frame);
     auto& examples = places[machine.program().span_of(soup.frames.site(frame).term)];
     if (examples.size() < most || soup.in_crowd(frame)) examples.emplace_back(part, frame);

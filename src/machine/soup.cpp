@@ -62,10 +62,12 @@ ScopeId Soup::unit_of(Frame tentative_frame) const {
   return scope;
 }
 
-bool Soup::unit_at_rest(ScopeId unit) const {
-  return scopes[unit].kind == ScopeKind::Replication ||
-         std::ranges::all_of(scopes[unit].parts,
-                             [&](Part part) { return !part.is_scope && frames.site(part.id).idle; });
+bool Soup::at_rest(Part settled) const {
+  if (!settled.is_scope) return frames.site(settled.id).at_rest;
+  const Scope& scope = scopes[settled.id];
+  const auto is_idle = [&](Part part) { return !part.is_scope && frames.site(part.id).idle; };
+  return scope.kind == ScopeKind::Replication ||
+         (scope.kind == ScopeKind::Choice && std::ranges::all_of(scope.parts, is_idle));
 }
 
 void Soup::commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent) {

@@ -128,9 +128,19 @@ class Soup {
     }
     for (const Timers::Timer& timer : timers.all()) by_first_offer(timer.party, 1);
   }
+  // Calls visit(part) for each process, unit and waiting sequence that lies in no unit, in no set order.
+  template <class Visit>
+  void for_each_settled(const Visit& visit) const {
+    for_each_process([&](Frame frame) {
+      if (!tentative(frame)) visit(Part::process(frame));
+    });
+    for (ScopeId id = kTopScope + 1; id < scopes.size(); ++id) {
+      if (scopes[id].tentative ? is_unit(id) : scopes[id].frame != kNoFrame) visit(Part::scope(id));
+    }
+  }
+  [[nodiscard]] bool at_rest(Part settled) const;
   // The processes at the head of a definition in CompileOptions::counted.
   [[nodiscard]] std::int64_t count(DefinitionId definition) const { return counts_[definition]; }
-  [[nodiscard]] bool unit_at_rest(ScopeId unit) const;
 
   [[nodiscard]] std::size_t bytes_in_use(std::size_t names) const {
     return frames.arena().bytes_in_use() + ports.bytes_in_use(names) +

@@ -53,8 +53,8 @@ struct Time {
 
   friend constexpr Time operator+(Time a, Time b) {
     const std::int64_t carry = a.parts + b.parts >= kParts ? 1 : 0;
-    const std::int64_t units = a.units + b.units + carry;
-    return units >= kLastUnit ? never() : Time{units, a.parts + b.parts - carry * kParts};
+    const std::int64_t whole = a.units + b.units + carry;
+    return whole >= kLastUnit ? never() : Time{whole, a.parts + b.parts - carry * kParts};
   }
   friend constexpr Time operator-(Time a, Time b) {
     const std::int64_t borrow = a.parts < b.parts ? 1 : 0;

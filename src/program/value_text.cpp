@@ -4,27 +4,14 @@
 
 #include <vector>
 
+#include "syntax/print.hpp"
+
 namespace nupi {
 namespace {
 
 // Lists share their parts, so a small heap can hold a value with an enormous text.
 constexpr std::size_t kMaxText = std::size_t{1} << 30U;
 constexpr std::size_t kBriefText = 80;
-
-void append_quoted(std::string& out, std::string_view text) {
-  out += '"';
-  for (const char c : text) {
-    switch (c) {
-      case '"': out += "\\\""; break;
-      case '\\': out += "\\\\"; break;
-      case '\n': out += "\\n"; break;
-      case '\r': out += "\\r"; break;
-      case '\t': out += "\\t"; break;
-      default: out += c;
-    }
-  }
-  out += '"';
-}
 
 void append_atom(std::string& out, const Heap& heap, Value value, const PrivateNamer& namer) {
   if (value.is_whole()) {
@@ -35,7 +22,7 @@ void append_atom(std::string& out, const Heap& heap, Value value, const PrivateN
   } else if (value.is(Value::Tag::Boolean)) {
     out += value == kTrue ? "true" : "false";
   } else if (value.is(Value::Tag::Text)) {
-    append_quoted(out, heap.symbols()[value.id()]);
+    out += quoted_text(heap.symbols()[value.id()]);
   } else if (heap.kind(value.id()) == Heap::NameKind::Public) {
     out += heap.symbols()[heap.symbol(value.id())];
   } else if (namer) {

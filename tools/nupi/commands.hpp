@@ -12,6 +12,8 @@ namespace nupi::cli {
 ExitStatus check_command(CommandLine& line);
 ExitStatus show_command(CommandLine& line);
 ExitStatus run_command(CommandLine& line);
+ExitStatus explore_command(CommandLine& line);
+ExitStatus verify_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -23,6 +25,8 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"check", check_command, "Load models, and report errors and warnings"},
     {"show", show_command, "Print a whole model as text, Unicode or LaTeX"},
     {"run", run_command, "Run a model once"},
+    {"explore", explore_command, "Build the exact state graph"},
+    {"verify", verify_command, "Check CTL properties over every behaviour"},
 });
 
 }  // namespace nupi::cli

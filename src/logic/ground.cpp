@@ -1,0 +1,320 @@
+// From the terms of properties to Formulas. Their plain expressions are first compiled as queries, and then
+// run for each value of the quantifiers above them.
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "logic/formulas.hpp"
+#include "program/operations.hpp"
+#include "program/value_text.hpp"
+#include "syntax/print.hpp"
+#include "syntax/walk.hpp"
+
+namespace nupi {
+namespace {
+
+constexpr std::size_t kMaxFormulas = 5'000'000;
+
+[[noreturn]] void refuse(const Expr& at, const char* code, const std::string& message,
+                         Fault fault = Fault::Error) {
+  throw RunError(ValueError(code, message, fault), at.span, "");
+}
+
+bool is_pattern_atom(ExprKind kind) { return kind >= ExprKind::At && kind <= ExprKind::Did; }
+bool is_quantifier(ExprKind kind) { return kind == ExprKind::ForAll || kind == ExprKind::Exists; }
+
+// The kind of a connective or a temporal operator.
+std::optional<FormulaKind> operator_kind(const Terms& terms, const Expr& expr) {
+  if (expr.kind == ExprKind::Not) return FormulaKind::Not;
+  if (expr.kind >= ExprKind::Implies && expr.kind <= ExprKind::AU) {
+    return static_cast<FormulaKind>(static_cast<int>(expr.kind) - static_cast<int>(ExprKind::Implies) +
+                                    static_cast<int>(FormulaKind::Implies));
+  }
+  if (expr.kind != ExprKind::Chain || terms.operators(expr)[0].kind > OperatorKind::And) return std::nullopt;
+  return terms.operators(expr)[0].kind == OperatorKind::And ? FormulaKind::And : FormulaKind::Or;
+}
+
+class Planner {
+ public:
+  explicit Planner(const Model& model) : options(state_options(model)), model_(model), terms_(model.terms) {}
+
+  void plan(ExprId id) {
+    if (id == kNone) return;
+    const Expr& expr = terms_.exprs[id];
+    const auto operands = terms_.ids(expr.operands);
+    if (is_quantifier(expr.kind)) {
+      add_query(operands[0]);
+      scope_.push_back(expr.target);
+      plan(operands[1]);
+      scope_.pop_back();
+    } else if (is_pattern_atom(expr.kind)) {
+      watch_atom(model_, id, options);
+      for (const ExprId leaf : pattern_leaves(terms_, id)) add_query(leaf);
+    } else if (is_formula_only(expr.kind) || operator_kind(terms_, expr)) {
+      for (const ExprId operand : operands) plan(operand);
+    } else {
+      add_query(id);
+    }
+  }
+
+  CompileOptions options;
+  std::unordered_map<ExprId, std::uint32_t> query_of;
+
+ private:
+  void add_query(ExprId id) {
+    Query query{id, scope_};
+    find_holes(id, query.holes);
+    for (const ExprId hole : query.holes) plan(hole);
+    query_of[id] = static_cast<std::uint32_t>(options.queries.size());
+    options.queries.push_back(std::move(query));
+  }
+
+  void find_holes(ExprId id, std::vector<ExprId>& holes) {
+    const Expr& expr = terms_.exprs[id];
+    if (expr.kind == ExprKind::Now) {
+      refuse(expr, "misplaced-form",
+             "a property cannot read the clock; send `now` in a message, and look at that with `did`");
+    }
+    if (is_formula_only(expr.kind)) {
+      holes.push_back(id);
+      return;
+    }
+    const std::size_t before = holes.size();
+    for (const ExprId operand : terms_.ids(expr.operands)) find_holes(operand, holes);
+    if (expr.kind != ExprKind::Let && expr.kind != ExprKind::Comprehension) return;
+    for (const ExprId hole : std::span(holes).subspan(before)) {
+      walk_expr(terms_, hole, [&](ExprId part) {
+        const Expr& use = terms_.exprs[part];
+        if (use.kind != ExprKind::Variable || use.target != expr.target) return;
+        refuse(use, "misplaced-form",
+               "in a property, only the variables of `forall` and `exists` can stand inside an atom");
+      });
+    }
+  }
+
+  const Model& model_;
+  const Terms& terms_;
+  std::vector<BinderId> scope_;
+};
+
+class Grounder {
+ public:
+  Grounder(Formulas& formulas, const Planner& plan)
+      : formulas_(formulas),
+        program_(*formulas.program),
+        terms_(program_.model->terms),
+        plan_(plan),
+        calculator_(program_) {
+    formulas_.ends = add(FormulaKind::Or, {add(FormulaKind::Done), add(FormulaKind::Deadlock)});
+  }
+
+  void add_fairness(const Fairness& fairness) {
+    const FormulaId condition =
+        fairness.condition == kNone ? add(FormulaKind::True) : ground(fairness.condition, {});
+    formulas_.fairness.push_back({condition, ground(fairness.goal, {})});
+  }
+
+  void add_claim(const Property& property) {
+    triggers_.clear();
+    uses_fairness_ = false;
+    Claim claim{terms_.symbols[property.name], ground(property.formula, {})};
+    for (const auto& [source, instances] : triggers_) {
+      const Expr& expr = terms_.exprs[source];
+      const std::string first = print_expr(terms_, terms_.ids(expr.operands)[0]);
+      claim.premises.push_back({add(FormulaKind::Or, instances.formulas),
+                                is_quantifier(expr.kind) ? fmt::format("`{}` is empty", first)
+                                : instances.initial      ? fmt::format("`{}` is false at the start", first)
+                                                         : fmt::format("`{}` never holds", first)});
+    }
+    if (uses_fairness_ && !formulas_.fairness.empty()) {
+      claim.premises.push_back({add(FormulaKind::EG, {add(FormulaKind::True)}), "no path is fair"});
+    }
+    formulas_.claims.push_back(std::move(claim));
+  }
+
+ private:
+  // Where a formula stands in its property.
+  struct Context {
+    bool positive = true;
+    bool initial = true;             // Under no temporal operator.
+    std::vector<FormulaId> assumed;  // The triggers above it, since the last temporal operator.
+  };
+  struct Instances {
+    bool initial = true;
+    std::vector<FormulaId> formulas;
+  };
+
+  FormulaId add(FormulaKind kind, std::vector<FormulaId> operands = {}, ExprId source = kNone,
+                std::uint32_t index = 0) {
+    if (formulas_.all.size() >= kMaxFormulas && source != kNone) {
+      refuse(terms_.exprs[source], "formula-limit",
+             fmt::format("the properties unroll to more than the limit of {} parts", kMaxFormulas),
+             Fault::Limit);
+    }
+    const bool propositional =
+        kind < FormulaKind::EX &&
+        std::ranges::all_of(operands, [&](FormulaId id) { return formulas_[id].propositional; });
+    formulas_.all.push_back({kind, std::move(operands), index, propositional, source, bindings_});
+    return static_cast<FormulaId>(formulas_.all.size() - 1);
+  }
+  FormulaId constant(bool truth, ExprId source) {
+    return add(truth ? FormulaKind::True : FormulaKind::False, {}, source);
+  }
+  [[nodiscard]] bool is(FormulaId id, bool truth) const {
+    return formulas_[id].kind == (truth ? FormulaKind::True : FormulaKind::False);
+  }
+
+  Value evaluate(ExprId id) {
+    const std::uint32_t query = plan_.query_of.at(id);
+    if (!plan_.options.queries[query].holes.empty())
+      refuse(terms_.exprs[id], "misplaced-form", "this must be a constant");
+    return run_query(calculator_, program_.queries[query], *bindings_);
+  }
+
+  FormulaId ground(ExprId id, const Context& context) {
+    const Expr& expr = terms_.exprs[id];
+    if (is_quantifier(expr.kind)) return unroll(id, context);
+    if (is_pattern_atom(expr.kind)) return add(FormulaKind::Seen, {}, id, watch(id));
+    if (expr.kind == ExprKind::Done) return add(FormulaKind::Done, {}, id);
+    if (expr.kind == ExprKind::Deadlock) return add(FormulaKind::Deadlock, {}, id);
+    if (expr.kind == ExprKind::Count)
+      refuse(expr, "wrong-kind", "a count is a number; compare it, as in `count(Name) > 0`");
+    if (const auto kind = operator_kind(terms_, expr))
+      return *kind == FormulaKind::Implies ? imply(id, context) : combine(*kind, id, context);
+
+    const std::uint32_t query = plan_.query_of.at(id);
+    std::vector<FormulaId> holes;
+    for (const ExprId hole : plan_.options.queries[query].holes) {
+      const Expr& part = terms_.exprs[hole];
+      holes.push_back(part.kind == ExprKind::Count
+                          ? add(FormulaKind::Count, {}, hole, watch(terms_.ids(part.operands)[0]))
+                          : ground(hole, {.positive = false}));
+    }
+    if (!holes.empty()) return add(FormulaKind::Computed, std::move(holes), id, query);
+    return constant(need_truth(program_, calculator_.heap(), evaluate(id), id), id);
+  }
+
+  // A constant that decides `and` or `or` guards what follows it, as `i < N and at A(xs[i + 1])` needs.
+  FormulaId combine(FormulaKind kind, ExprId id, Context context) {
+    if (kind == FormulaKind::Not) context.positive = !context.positive;
+    if (kind >= FormulaKind::EX) context = {context.positive, false};
+    uses_fairness_ |= kind == FormulaKind::EG || kind == FormulaKind::AF || kind == FormulaKind::AU;
+    std::vector<FormulaId> operands;
+    for (const ExprId operand : terms_.ids(terms_.exprs[id].operands)) {
+      operands.push_back(ground(operand, context));
+      if ((kind == FormulaKind::And || kind == FormulaKind::Or) &&
+          is(operands.back(), kind == FormulaKind::Or))
+        return constant(kind == FormulaKind::Or, id);
+    }
+    const bool is_constant =
+        kind < FormulaKind::EX &&
+        std::ranges::all_of(operands, [&](FormulaId part) { return is(part, true) || is(part, false); });
+    if (is_constant)
+      return constant(kind == FormulaKind::Not ? is(operands[0], false) : kind == FormulaKind::And, id);
+    return add(kind, std::move(operands), id);
+  }
+
+  FormulaId imply(ExprId id, Context context) {
+    const auto sides = terms_.ids(terms_.exprs[id].operands);
+    const FormulaId trigger = ground(sides[0], {!context.positive, context.initial});
+    context.assumed.push_back(trigger);
+    note_trigger(id, context, !is(trigger, false));
+    if (is(trigger, false)) return constant(true, id);
+    return add(FormulaKind::Implies, {trigger, ground(sides[1], context)}, id);
+  }
+
+  // One trigger in the source is idle only if all of its instances are.
+  void note_trigger(ExprId source, const Context& context, bool possible) {
+    if (!context.positive) return;
+    Instances& instances = triggers_[source];
+    instances.initial = context.initial;
+    if (!possible) return;
+    const FormulaId together = add(FormulaKind::And, context.assumed);
+    instances.formulas.push_back(context.initial ? together : add(FormulaKind::EF, {together}));
+  }
+
+  FormulaId unroll(ExprId id, const Context& context) {
+    const Expr& expr = terms_.exprs[id];
+    const auto operands = terms_.ids(expr.operands);
+    const Value list = evaluate(operands[0]);
+    const Heap& heap = calculator_.heap();
+    if (!list.is_list())
+      refuse(terms_.exprs[operands[0]], "wrong-kind",
+             "a quantifier needs a range or a list, but got " + describe(heap, list));
+    std::vector<Binding> values;
+    for (const Value item : heap.items(list)) {
+      if (values.size() > kMaxFormulas) break;  // `add` refuses it.
+      values.push_back({expr.target, {}, value_text(heap, item)});
+      flatten(heap, item, values.back().value, [](NameId /*name*/) { return kNone; });
+    }
+    if (expr.kind == ExprKind::ForAll) note_trigger(id, {context.positive}, !values.empty());
+
+    const auto outer = bindings_;
+    std::vector<FormulaId> instances;
+    for (Binding& value : values) {
+      auto inner = std::make_shared<std::vector<Binding>>(*outer);
+      inner->push_back(std::move(value));
+      bindings_ = std::move(inner);
+      instances.push_back(ground(operands[1], context));
+    }
+    bindings_ = outer;
+    return add(expr.kind == ExprKind::ForAll ? FormulaKind::And : FormulaKind::Or, std::move(instances), id);
+  }
+
+  WatchId watch(ExprId atom) {
+    const Expr& expr = terms_.exprs[atom];
+    const bool names_definition = expr.kind == ExprKind::At || expr.kind == ExprKind::Entered;
+    const Watch wanted{
+        expr.kind, names_definition ? expr.target : kNone,
+        Pattern(terms_, atom, calculator_.heap(), [&](ExprId leaf) { return evaluate(leaf); })};
+    const auto [entry, is_new] =
+        watch_ids_.try_emplace(wanted, static_cast<WatchId>(formulas_.watches.size()));
+    if (is_new) formulas_.watches.push_back(wanted);
+    return entry->second;
+  }
+
+  Formulas& formulas_;
+  const Program& program_;
+  const Terms& terms_;
+  const Planner& plan_;
+  Calculator calculator_;
+  std::shared_ptr<const std::vector<Binding>> bindings_ = std::make_shared<std::vector<Binding>>();
+  std::map<Watch, WatchId> watch_ids_;
+  std::map<ExprId, Instances> triggers_;
+  bool uses_fairness_ = false;
+};
+
+}  // namespace
+
+CompileOptions state_options(const Model& model) {
+  CompileOptions options;
+  const auto watch_heads = [&](ExprId root) {
+    walk_expr(model.terms, root, [&](ExprId id) {
+      if (model.terms.exprs[id].kind == ExprKind::At) watch_atom(model, id, options);
+    });
+  };
+  for (const Measure& measure : model.measures) watch_heads(measure.value);
+  options.looked_at.clear();  // What a measure counts is kept, but its patterns do not tell states apart.
+  for (const Property& property : model.properties) watch_heads(property.formula);
+  for (const Fairness& fairness : model.fairness) {
+    watch_heads(fairness.condition);
+    watch_heads(fairness.goal);
+  }
+  return options;
+}
+
+Formulas ground(const std::shared_ptr<const Model>& model, std::span<const Property> properties) {
+  Planner planner(*model);
+  for (const Property& property : properties) planner.plan(property.formula);
+  for (const Fairness& fairness : model->fairness) {
+    planner.plan(fairness.condition);
+    planner.plan(fairness.goal);
+  }
+  Formulas formulas{compile(model, planner.options)};
+  Grounder grounder(formulas, planner);
+  for (const Fairness& fairness : model->fairness) grounder.add_fairness(fairness);
+  for (const Property& property : properties) grounder.add_claim(property);
+  return formulas;
+}
+
+}  // namespace nupi

@@ -1,0 +1,166 @@
+#include "space/local_steps.hpp"
+
+#include <numeric>
+
+#include "machine/draws.hpp"
+#include "stepper/moves.hpp"
+
+namespace nupi {
+namespace {
+
+std::vector<Value> values_of_draw(Machine& machine, Party party, Distribution distribution) {
+  const Program& program = machine.program();
+  const Frames& frames = machine.soup().frames;
+  try {
+    if (auto values = outcomes(machine.heap(), distribution, machine.preview(party)))
+      return *std::move(values);
+    throw ValueError("continuous-draw",
+                     "this draw has endlessly many values, so not every behaviour can be explored; "
+                     "use bernoulli, uniform_int or one_of, or simulate the model");
+  } catch (const ValueError& error) {
+    throw RunError(error, program.span_of(frames.branch(party).prefix),
+                   program.name_of(frames.site(party.frame).definition));
+  }
+}
+
+}  // namespace
+
+LocalSteps::LocalSteps(Universe& universe, Shapes& shapes)
+    : universe_(universe),
+      shapes_(shapes),
+      empty_(universe.new_machine()),
+      machine_(empty_),
+      watcher_(universe) {}
+
+std::size_t LocalSteps::KeyHash::operator()(const Words& key) const {
+  std::uint64_t hash = 0;
+  for (const Word word : key) hash = std::rotl((hash ^ word) * 0x9E3779B97F4A7C15ULL, 29);
+  return hash;
+}
+
+void LocalSteps::forget() {
+  outcomes_.clear();
+  by_key_.clear();
+}
+
+void LocalSteps::load(const Shape& shape) {
+  machine_ = empty_;
+  watcher_.listen(machine_);
+  map_.clear();
+  frames_.clear();
+  holes_.resize(shape.header.holes);
+  std::iota(holes_.begin(), holes_.end(), 0);
+  add(shape, holes_);
+}
+
+void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
+  for (const std::uint32_t name : names) map_.reserve(name + 1);
+  code_.read(universe_, shape.id);
+  restore_shape(machine_, code_, names, map_, frames_);
+}
+
+Outcome LocalSteps::read_outcome() {
+  Outcome outcome{watcher_.label(), watcher_.events()};
+  shapes_.read(machine_, map_, outcome.made);
+  return outcome;
+}
+
+std::vector<Step> LocalSteps::steps_of_machine(Speed speed) const {
+  const Soup& soup = machine_.soup();
+  std::vector<Step> steps;
+  const auto add_port = [&](NameId port) {
+    soup.ports.for_each_party(port, Senders, [&](Party sender, std::uint32_t /*copies*/) {
+      if (soup.ports.observed(port)) steps.push_back({port, sender});
+      soup.ports.for_each_party(port, Receivers, [&](Party receiver, std::uint32_t /*copies*/) {
+        for (const ScopeId across : soup.ways_to_meet(machine_.heap(), port, sender, receiver))
+          steps.push_back({port, sender, receiver, across});
+      });
+    });
+  };
+  if (speed == Instant) {
+    soup.ports.for_each_instant(add_port);
+  } else {
+    soup.ports.for_each_rated(add_port);
+  }
+  return steps;
+}
+
+std::vector<Outcome> LocalSteps::work_out_alone(const Shape& shape, Speed speed) {
+  load(shape);
+  std::vector<Outcome> found;
+  if (shape.header.kind == ShapeKind::Sequel) {
+    found.push_back(read_outcome());
+    return found;
+  }
+  const std::vector<Step> steps = steps_of_machine(speed);
+  if (steps.size() == 1 && !distribution_of(machine_, steps[0].actor)) {
+    machine_.take(steps[0]);
+    found.push_back(read_outcome());
+    return found;
+  }
+
+  // Steps and drawn values hold for copies of the machine that they were found on.
+  Machine loaded = machine_;
+  const NameMap names = map_;
+  const auto take = [&](const Step& step, std::optional<Value> drawn) {
+    machine_ = loaded;
+    map_ = names;
+    watcher_.listen(machine_);
+    machine_.take(step, drawn);
+    found.push_back(read_outcome());
+  };
+  for (const Step& step : steps) {
+    if (const auto distribution = distribution_of(loaded, step.actor)) {
+      for (const Value value : values_of_draw(loaded, step.actor, *distribution)) take(step, value);
+    } else {
+      take(step, std::nullopt);
+    }
+  }
+  return found;
+}
+
+template <class WorkOut>
+const Outcome& LocalSteps::remembered(const WorkOut& work_out) {
+  if (const auto found = by_key_.find(key_); found != by_key_.end()) return *found->second;
+  const Outcome& outcome = outcomes_.emplace_back(work_out());
+  by_key_.emplace(key_, &outcome);
+  return outcome;
+}
+
+const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& output, const Shape& receiver,
+                                    const ShapeOffer& input, std::span<const std::uint32_t> receiver_names) {
+  key_.resize(2 + receiver_names.size());
+  key_[0] = Word{sender.id} << 32U | static_cast<Word>(&output - sender.offers.data());
+  key_[1] = Word{receiver.id} << 32U | static_cast<Word>(&input - receiver.offers.data());
+  std::ranges::copy(receiver_names, key_.begin() + 2);
+  return remembered([&] {
+    load(sender);
+    const std::size_t senders = frames_.size();
+    add(receiver, receiver_names);
+    const Party actor{frames_[output.process], output.branch};
+    machine_.take(
+        {machine_.soup().frames.offer(actor).port, actor, {frames_[senders + input.process], input.branch}});
+    return read_outcome();
+  });
+}
+
+const Particles& LocalSteps::later(const Shape& shape, Time delay) {
+  constexpr Word kNoOffer = UINT32_MAX;
+  key_ = {Word{shape.id} << 32U | kNoOffer, static_cast<Word>(delay.units), static_cast<Word>(delay.parts)};
+  const auto work_out = [&] {
+    if (shape.header.kind == ShapeKind::Waiting) {
+      load(shape);
+      machine_.advance(machine_.time() + delay);
+      return read_outcome();
+    }
+    code_.read(universe_, shape.id);
+    if (shape.header.kind != ShapeKind::Tombstone) code_.header.time = code_.header.time + delay;
+    Outcome outcome{.made = {.items = {{&shapes_[code_.intern(universe_)]}}}};
+    outcome.made.names.resize(shape.header.holes);
+    std::iota(outcome.made.names.begin(), outcome.made.names.end(), 0);
+    return outcome;
+  };
+  return remembered(work_out).made;
+}
+
+}  // namespace nupi

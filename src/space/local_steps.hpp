@@ -1,0 +1,57 @@
+// The steps of one particle or of two. Each is taken once, by a real machine, and then remembered, so the
+// search and the simulator cannot disagree about what a step does.
+#pragma once
+
+#include "space/event_watcher.hpp"
+#include "space/shapes.hpp"
+
+namespace nupi {
+
+// These throw RunError. Their results last until `forget`.
+class LocalSteps {
+ public:
+  LocalSteps(Universe& universe, Shapes& shapes);
+
+  // Silent steps, observed outputs, and steps within a unit. For a Sequel, its start.
+  const std::vector<Outcome>& alone(const Shape& shape, Speed speed) {
+    if (!shape.outcomes[speed]) shape.outcomes[speed] = work_out_alone(shape, speed);
+    return *shape.outcomes[speed];
+  }
+  // The sender's names are numbered by its holes, and the receiver's as given.
+  const Outcome& together(const Shape& sender, const ShapeOffer& output, const Shape& receiver,
+                          const ShapeOffer& input, std::span<const std::uint32_t> receiver_names);
+  // The particle when this much time has passed, which is no more than its first timer has left.
+  const Particles& later(const Shape& shape, Time delay);
+
+  [[nodiscard]] std::size_t size() const { return outcomes_.size(); }
+  void forget();
+
+ private:
+  struct KeyHash {
+    std::size_t operator()(const Words& key) const;
+  };
+
+  std::vector<Outcome> work_out_alone(const Shape& shape, Speed speed);
+  std::vector<Step> steps_of_machine(Speed speed) const;
+  void load(const Shape& shape);
+  void add(const Shape& shape, std::span<const std::uint32_t> names);
+  Outcome read_outcome();
+  template <class WorkOut>
+  const Outcome& remembered(const WorkOut& work_out);
+
+  Universe& universe_;
+  Shapes& shapes_;
+  std::deque<Outcome> outcomes_;
+  boost::unordered_flat_map<Words, const Outcome*, KeyHash> by_key_;
+  Words key_;
+
+  const Machine empty_;
+  Machine machine_;
+  EventWatcher watcher_;
+  ShapeCode code_;
+  NameMap map_;
+  std::vector<Frame> frames_;
+  std::vector<std::uint32_t> holes_;
+};
+
+}  // namespace nupi

@@ -1,0 +1,250 @@
+#include "space/reactions.hpp"
+
+namespace nupi {
+
+Reactions::Reactions(Universe& universe)
+    : universe_(universe),
+      shapes_(universe),
+      steps_(universe, shapes_),
+      store_(universe, shapes_),
+      listed_(kListed) {}
+
+void Reactions::trim() {
+  // Each keeps a thread's memory to some tens of megabytes.
+  constexpr std::size_t kMostShapes = 100'000;
+  constexpr std::size_t kMostParticles = 200'000;
+  constexpr std::size_t kMostReactions = 500'000;
+  const bool shapes_too = shapes_.size() + steps_.size() > kMostShapes;
+  if (!shapes_too && known_particles_ + 4 * known_count_ < kMostParticles &&
+      reactions_.size() < kMostReactions)
+    return;
+  known_count_ = known_particles_ = offer_count_ = 0;
+  std::ranges::fill(listed_, nullptr);
+  unlisted_.clear();
+  pairs_.clear();
+  reactions_.clear();
+  products_.clear();
+  if (shapes_too) {
+    steps_.forget();
+    shapes_.forget();
+  }
+}
+
+const Molecule& Reactions::find(MoleculeId id) {
+  if (const auto found = unlisted_.find(id); found != unlisted_.end()) return *found->second;
+  if (known_count_ == known_.size()) known_.emplace_back();
+  Molecule& molecule = known_[known_count_++];
+  molecule.id = id;
+  molecule.orbits.clear();
+  if (store_.read(id, molecule.particles)) molecule.orbits = store_.orbits(molecule.particles);
+  study(molecule);
+  known_particles_ += molecule.particles.items.size();
+  (id < kListed ? listed_[id] : unlisted_[id]) = &molecule;
+  return molecule;
+}
+
+void Reactions::study(Molecule& molecule) {
+  const std::vector<Particle>& particles = molecule.particles.items;
+  molecule.at_rest = true;
+  molecule.is_events = particles[0].shape->header.kind == ShapeKind::Events;
+  molecule.may_step_alone.fill(particles.size() > 1 || particles[0].copies > 1);
+  molecule.reactions = {};
+  molecule.first_timer.reset();
+  molecule.tallies.clear();
+  for (auto& offers : molecule.offers) offers.clear();
+
+  for (std::uint32_t i = 0; i < particles.size(); ++i) {
+    const Shape& shape = *particles[i].shape;
+    molecule.at_rest &= shape.at_rest;
+    for (const Speed speed : {Instant, Rated}) molecule.may_step_alone[speed] |= shape.steps_alone[speed];
+    if (shape.first_timer)
+      molecule.first_timer = std::min(*shape.first_timer, molecule.first_timer.value_or(Time::never()));
+    for (const Tally& tally : shape.tallies)
+      molecule.tallies.push_back({tally.watch, tally.count * particles[i].copies});
+    if (!molecule.represents(i)) continue;
+    for (const ShapeOffer& offer : shape.offers) {
+      if (offer.holes.empty() && !offer.stopped)
+        molecule.offers[offer.side].push_back({offer.channel, offer.speed, i, &offer, offer_count_++});
+    }
+  }
+}
+
+Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
+  const auto first = static_cast<std::uint32_t>(reactions_.size());
+  for (std::uint32_t i = 0; i < molecule.particles.items.size(); ++i) {
+    const Particle& particle = molecule.particles.items[i];
+    if (!particle.shape->steps_alone[speed] || !molecule.represents(i)) continue;
+    for (const Outcome& outcome : steps_.alone(*particle.shape, speed)) {
+      mixture_ = molecule.particles;
+      const auto names = mixture_.names_of(particle);
+      inputs_.assign(names.begin(), names.end());
+      events_.clear();
+      sequences_.clear();
+      replace({i}, outcome);
+      finish_reaction(outcome.label);
+    }
+  }
+  add_inner_pairs(molecule, speed);
+  return {first, static_cast<std::uint32_t>(reactions_.size()) - first};
+}
+
+void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
+  const Particles& particles = molecule.particles;
+  const auto for_each_offer = [&](Side side, const auto& visit) {
+    for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
+      for (const ShapeOffer& offer : particles.items[i].shape->offers) {
+        if (offer.side != side || offer.speed != speed || offer.stopped) continue;
+        const std::uint32_t name =
+            offer.holes.empty() ? 0 : particles.names[particles.items[i].first + offer.holes.back()];
+        visit(Meeting{i, &offer}, first_receiver_[(name + 7 * offer.channel) & (first_receiver_.size() - 1)]);
+      }
+    }
+  };
+  first_receiver_.assign(std::bit_ceil(2 * particles.items.size()), kNone);
+  receivers_.clear();
+  for_each_offer(Receivers, [&](Meeting input, std::uint32_t& first) {
+    receivers_.emplace_back(std::exchange(first, static_cast<std::uint32_t>(receivers_.size())), input);
+  });
+  for_each_offer(Senders, [&](Meeting output, std::uint32_t first) {
+    if (!molecule.represents(output.particle)) return;
+    // The symmetries that move a receiver may move the sender too, unless it is alone in its orbit.
+    const bool stays = std::ranges::count(molecule.orbits, output.particle) <= 1;
+    const Particle& sender = particles.items[output.particle];
+    for (std::uint32_t at = first; at != kNone; at = receivers_[at].first) {
+      const Meeting input = receivers_[at].second;
+      if ((input.particle == output.particle && sender.copies == 1) ||
+          (stays && !molecule.represents(input.particle)) ||
+          !on_one_channel(particles, sender, *output.offer, particles.items[input.particle], *input.offer)) {
+        continue;
+      }
+      mixture_ = particles;
+      react(output, input);
+    }
+  });
+}
+
+std::uint32_t Reactions::find_together(const Molecule& sender, const PublicOffer& output,
+                                       const Molecule& receiver, const PublicOffer& input) {
+  const std::uint64_t key = std::uint64_t{output.serial} << 32U | input.serial;
+  if (const auto found = pairs_.find(key); found != pairs_.end()) return found->second;
+
+  // The receiver's names are kept apart from the sender's. Should the two be equal and have none, the
+  // reaction takes both.
+  mixture_ = sender.particles;
+  const auto particles = static_cast<std::uint32_t>(mixture_.items.size());
+  const auto names = static_cast<std::uint32_t>(mixture_.names.size());
+  for (const Particle& particle : receiver.particles.items)
+    mixture_.items.push_back({particle.shape, particle.copies, particle.first + names});
+  for (const std::uint32_t name : receiver.particles.names)
+    mixture_.names.push_back(name + mixture_.name_count);
+  mixture_.name_count += receiver.particles.name_count;
+  react({output.particle, output.offer}, {particles + input.particle, input.offer});
+  return pairs_[key] = static_cast<std::uint32_t>(reactions_.size() - 1);
+}
+
+void Reactions::react(Meeting output, Meeting input) {
+  const Particle& sender = mixture_.items[output.particle];
+  const Particle& receiver = mixture_.items[input.particle];
+  const auto sender_names = mixture_.names_of(sender);
+  inputs_.assign(sender_names.begin(), sender_names.end());
+  receiver_names_.clear();
+  for (const std::uint32_t name : mixture_.names_of(receiver)) {
+    const auto number = static_cast<std::uint32_t>(std::ranges::find(inputs_, name) - inputs_.begin());
+    if (number == inputs_.size()) inputs_.push_back(name);
+    receiver_names_.push_back(number);
+  }
+  const Outcome& outcome =
+      steps_.together(*sender.shape, *output.offer, *receiver.shape, *input.offer, receiver_names_);
+  events_.clear();
+  sequences_.clear();
+  replace({output.particle, input.particle}, outcome);
+  finish_reaction(outcome.label);
+}
+
+void Reactions::replace(std::initializer_list<std::uint32_t> consumed, const Outcome& outcome) {
+  for (const std::uint32_t index : consumed) {
+    Particle& particle = mixture_.items[index];
+    --particle.copies;
+    if (particle.shape->header.in_sequence) sequences_.push_back(mixture_.names[particle.first]);
+  }
+  while (inputs_.size() < outcome.made.name_count) inputs_.push_back(mixture_.name_count++);
+  for (const Particle& made : outcome.made.items) {
+    for (const std::uint32_t name : outcome.made.names_of(made)) mixture_.names.push_back(inputs_[name]);
+    add_particle(mixture_, *made.shape, made.copies);
+  }
+  events_.insert(events_.end(), outcome.events.begin(), outcome.events.end());
+}
+
+void Reactions::finish_reaction(LabelId label) {
+  // Each `;` whose left side has ended starts its right side, which may end another's.
+  while (!sequences_.empty()) {
+    const std::uint32_t sequence = sequences_.back();
+    sequences_.pop_back();
+    std::uint32_t sequel = kNone;
+    bool runs = false;
+    for (std::uint32_t i = 0; i < mixture_.items.size() && !runs; ++i) {
+      const Particle& particle = mixture_.items[i];
+      const ShapeHeader& header = particle.shape->header;
+      if (particle.copies == 0) continue;
+      runs = header.in_sequence && mixture_.names[particle.first] == sequence;
+      if (header.kind == ShapeKind::Sequel &&
+          mixture_.names[particle.first + (header.in_sequence ? 1 : 0)] == sequence)
+        sequel = i;
+    }
+    if (runs || sequel == kNone) continue;
+    const auto names = mixture_.names_of(mixture_.items[sequel]);
+    inputs_.assign(names.begin(), names.end());
+    replace({sequel}, steps_.alone(*mixture_.items[sequel].shape, Instant)[0]);
+  }
+
+  std::ranges::sort(events_);
+  events_.erase(std::ranges::unique(events_).begin(), events_.end());
+  add_events(events_, mixture_);
+  Reaction reaction{.label = label, .products = {static_cast<std::uint32_t>(products_.size())}};
+  store_.store(mixture_, products_);
+  reaction.products.size = static_cast<std::uint32_t>(products_.size()) - reaction.products.first;
+  for (const auto [molecule, copies] : products(reaction)) {
+    reaction.only_bits &= molecule < State::kBits && copies == 1 && (reaction.bits >> molecule & 1U) == 0;
+    if (reaction.only_bits) reaction.bits |= Bits{1} << molecule;
+  }
+  reactions_.push_back(reaction);
+}
+
+void Reactions::add_events(std::span<const WatchId> events, Particles& particles) {
+  if (!events.empty()) particles.items.push_back({&shapes_.events(events), 1, 0});
+}
+
+void Reactions::later(const Molecule& molecule, Time delay, std::vector<Product>& products) {
+  if (!molecule.first_timer && !universe_.clocked) {
+    products.push_back({molecule.id});
+    return;
+  }
+  mixture_.clear();
+  mixture_.name_count = molecule.particles.name_count;
+  for (const Particle& particle : molecule.particles.items) {
+    const auto names = molecule.particles.names_of(particle);
+    if (!particle.shape->first_timer && !universe_.clocked) {
+      mixture_.items.push_back(
+          {particle.shape, particle.copies, static_cast<std::uint32_t>(mixture_.names.size())});
+      mixture_.names.insert(mixture_.names.end(), names.begin(), names.end());
+      continue;
+    }
+    const Particles& aged = steps_.later(*particle.shape, delay);
+    for (const std::uint32_t name : aged.names_of(aged.items[0])) mixture_.names.push_back(names[name]);
+    add_particle(mixture_, *aged.items[0].shape, particle.copies);
+  }
+  store_.store(mixture_, products);
+}
+
+std::vector<Product> Reactions::molecules_of(const Machine& machine, std::span<const WatchId> events) {
+  NameMap map;
+  mixture_.clear();
+  shapes_.read(machine, map, mixture_);
+  if (universe_.clocked) mixture_.items.push_back({&shapes_.clock(machine.time()), 1, 0});
+  add_events(events, mixture_);
+  std::vector<Product> products;
+  store_.store(mixture_, products);
+  return products;
+}
+
+}  // namespace nupi

@@ -1,0 +1,127 @@
+#include "space/search.hpp"
+
+#include "space/search_crew.hpp"
+
+namespace nupi {
+
+Search::Search(Universe& universe, SearchOptions options)
+    : universe_(universe), options_(std::move(options)) {
+  Machine machine = universe.new_machine();
+  machine.start(universe.program->model->main);
+  const State initial = Expander(universe).state_of(machine, {});
+  table_.add(initial, initial.hash());
+  crew_ = std::make_unique<Crew>(*this, options_.jobs);
+}
+
+Search::~Search() = default;
+
+// Checking a formula needs the edges reversed, and some bytes for each state.
+std::size_t Search::bytes() const {
+  const std::size_t graph = edges_.offsets.bytes() + edges_.targets.bytes() + edges_.labels.bytes();
+  return universe_.bytes() + table_.bytes() + plain_table_.bytes() + marks_.bytes() + 3 * graph;
+}
+
+Cutoff Search::limit_reached() const {
+  if (universe_.limits.interrupted()) return Cutoff::Interrupt;
+  // The tables may be about to double.
+  if (bytes() + table_.bytes() / 2 > universe_.limits.memory) return Cutoff::Memory;
+  if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline) return Cutoff::Time;
+  return Cutoff::None;
+}
+
+bool Search::advance() {
+  // Between rounds the threads rest, and what they have put aside is freed.
+  constexpr StateId kRound = 1U << 16U;
+  if (cutoff_ != Cutoff::None || error_ || complete()) return false;
+  const StateId end = table_.size();
+  const std::uint64_t transitions_before = transitions_;
+  try {
+    while (expanded_ < end && cutoff_ == Cutoff::None) {
+      expand_round(expanded_ + std::min(kRound, end - expanded_));
+      if (options_.progress) options_.progress(table_.size(), table_.size() - expanded_, bytes());
+    }
+  } catch (const std::bad_alloc&) {
+    cutoff_ = Cutoff::Memory;
+  }
+  levels_.push_back(expanded_);
+  if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {
+    cutoff_ = Cutoff::States;
+    transitions_ = transitions_before;
+  }
+  return cutoff_ == Cutoff::None && !error_ && !complete();
+}
+
+void Search::expand_round(StateId last) {
+  marks_.resize(std::size_t{last} * options_.mark_bytes);
+  std::atomic<Cutoff> limit = Cutoff::None;
+  const auto halt = [&] {
+    if (const Cutoff reached = limit_reached(); reached != Cutoff::None) limit = reached;
+    return limit.load(std::memory_order_relaxed) != Cutoff::None;
+  };
+  StateId end = crew_->share(
+      expanded_, last, [](Worker& worker, StateId from, StateId to) { worker.expand(from, to); }, halt);
+  if (end < last) cutoff_ = limit;
+  if (options_.keep_edges) collect_edges();
+
+  for (const auto& worker : crew_->workers) {
+    const Worker::Counts counts = std::exchange(worker->counts, {});
+    plain_states_ += counts.plain_states;
+    transitions_ += counts.transitions;
+    deadlocks_ += counts.deadlocks;
+    for (const auto& [state, error] : std::exchange(worker->errors, {})) {
+      if (error.fault == Fault::Error) {
+        failed_.push_back(state);
+      } else {
+        cutoff_ = error.fault == Fault::Limit ? Cutoff::Unfolding : Cutoff::Interrupt;
+        end = std::min(end, state);
+      }
+      // The same error whichever thread met it first: a real one before a limit, then in source order.
+      const auto rank = [](const RunError& of) {
+        return std::tie(of.fault, of.diagnostic.span, of.diagnostic.message);
+      };
+      if (error.fault != Fault::Interrupt && (!error_ || rank(error) < rank(*error_))) error_ = error;
+    }
+  }
+  expanded_ = end;
+  table_.tidy();
+  plain_table_.tidy();
+  universe_.tidy();
+}
+
+void Search::collect_edges() {
+  std::vector<std::pair<Worker::Batch, const Worker*>> batches;
+  for (const auto& worker : crew_->workers) {
+    for (const Worker::Batch& batch : worker->batches) batches.emplace_back(batch, worker.get());
+  }
+  std::ranges::sort(batches, {}, [](const auto& entry) { return entry.first.first; });
+  for (const auto& [batch, worker] : batches) {
+    const std::uint64_t before = edges_.offsets.back();
+    for (const std::uint32_t degree : std::span(worker->degrees).subspan(batch.first_degree, batch.states)) {
+      edges_.offsets.push_back(edges_.offsets.back() + degree);
+    }
+    const std::size_t count = edges_.offsets.back() - before;
+    std::copy_n(worker->targets.data() + batch.first_edge, count, edges_.targets.extend(count));
+    if (options_.keep_labels)
+      std::copy_n(worker->labels.data() + batch.first_edge, count, edges_.labels.extend(count));
+  }
+  for (const auto& worker : crew_->workers) {
+    worker->batches.clear();
+    worker->degrees.clear();
+    worker->targets.clear();
+    worker->labels.clear();
+  }
+}
+
+void Search::mark_predecessors(StateId first, StateId last, const std::function<bool(StateId)>& wanted,
+                               std::vector<std::uint8_t>& marks) {
+  const auto job = [&](Worker& worker, StateId from, StateId to) {
+    for (StateId state = from; state < to; ++state) {
+      const bool leads = options_.keep_edges ? std::ranges::any_of(edges_.from(state), wanted)
+                                             : worker.has_successor(state, wanted);
+      if (leads) marks[state] = 1;
+    }
+  };
+  crew_->share(first, last, job, [] { return false; });
+}
+
+}  // namespace nupi

@@ -1,0 +1,159 @@
+#include "space/search_crew.hpp"
+
+namespace nupi {
+
+Search::Worker::Worker(Search& search) : search_(search), expander_(search.universe_) {
+  if (search.options_.make_marker) marker_ = search.options_.make_marker();
+}
+
+void Search::Worker::expand(StateId first, StateId last) {
+  successors_.clear();
+  ends_.clear();
+  for (StateId state = first; state < last; ++state) {
+    const std::size_t before = successors_.size();
+    bool has_steps = false;
+    try {
+      has_steps = add_successors(state);
+      if (marker_)
+        marker_(expander_.facts(), search_.marks_.data() + std::size_t{state} * search_.options_.mark_bytes);
+      const State plain = expander_.without_events();
+      if (!search_.universe_.has_events || search_.plain_table_.add(plain, plain.hash()).second) {
+        ++counts.plain_states;
+        counts.deadlocks += expander_.facts().deadlock ? 1 : 0;
+      }
+    } catch (const RunError& error) {
+      successors_.resize(before);
+      errors.emplace_back(state, error);
+    }
+    ends_.emplace_back(successors_.size(), has_steps);
+  }
+
+  look_up();
+  if (search_.options_.keep_edges) batches.push_back({first, last - first, degrees.size(), targets.size()});
+  std::size_t start = 0;
+  for (const auto& [end, are_steps] : ends_) {
+    add_edges(std::span(found_).subspan(start, end - start), are_steps);
+    start = end;
+  }
+}
+
+bool Search::Worker::add_successors(StateId state) {
+  expander_.expand(search_.table_[state], successors_);
+  const bool ends = expander_.facts().done || expander_.facts().deadlock;
+  if (ends && search_.options_.repeat_ends) successors_.push_back({expander_.without_events()});
+  return !ends;
+}
+
+void Search::Worker::look_up() {
+  constexpr std::size_t kAhead = 12;
+  StateTable& table = search_.table_;
+  const std::size_t count = successors_.size();
+  hashes_.resize(count);
+  found_.resize(count);
+  // Past the limit nothing more is stored, but the level is finished, so that what is known is the same each
+  // time.
+  const bool has_room = table.size() <= search_.options_.max_states;
+  for (std::size_t i = 0; i < count + 2 * kAhead; ++i) {
+    if (i < count) table.prefetch_slot(hashes_[i] = successors_[i].state.hash());
+    if (i - kAhead < count) table.prefetch_state(hashes_[i - kAhead]);
+    if (const std::size_t at = i - 2 * kAhead; at < count) {
+      StateId target = table.find(successors_[at].state, hashes_[at]);
+      if (target == kNone && has_room) target = table.add(successors_[at].state, hashes_[at]).first;
+      found_[at] = std::uint64_t{target} << 32U | successors_[at].label;
+    }
+  }
+}
+
+void Search::Worker::add_edges(std::span<std::uint64_t> edges, bool are_steps) {
+  // Equal edges are rare, so a filter of 256 bits rules most out without a sort.
+  std::array<std::uint64_t, 4> filter{};
+  std::size_t distinct = 0;
+  if (edges.size() > 32) {
+    std::ranges::sort(edges);
+    distinct = static_cast<std::size_t>(std::ranges::unique(edges).begin() - edges.begin());
+  } else {
+    for (const std::uint64_t edge : edges) {
+      const std::uint64_t place = edge * 0x9E3779B97F4A7C15ULL >> 56U;
+      const std::uint64_t bit = std::uint64_t{1} << (place % 64);
+      if ((filter[place / 64] & bit) != 0 && std::ranges::count(edges.first(distinct), edge) > 0) continue;
+      filter[place / 64] |= bit;
+      edges[distinct++] = edge;
+    }
+  }
+  if (are_steps) counts.transitions += distinct;
+  if (!search_.options_.keep_edges) return;
+  degrees.push_back(static_cast<std::uint32_t>(distinct));
+  for (const std::uint64_t edge : edges.first(distinct)) {
+    targets.push_back(static_cast<StateId>(edge >> 32U));
+    if (search_.options_.keep_labels) labels.push_back(static_cast<LabelId>(edge));
+  }
+}
+
+bool Search::Worker::has_successor(StateId state, const std::function<bool(StateId)>& wanted) {
+  successors_.clear();
+  add_successors(state);
+  for (const Successor& successor : successors_) search_.table_.prefetch_slot(successor.state.hash());
+  return std::ranges::any_of(successors_, [&](const Successor& successor) {
+    return wanted(search_.table_.find(successor.state, successor.state.hash()));
+  });
+}
+
+Search::Crew::Crew(Search& search, unsigned size) : search_(search), size_(size), barrier_(size) {
+  workers.push_back(std::make_unique<Worker>(search));
+}
+
+Search::Crew::~Crew() {
+  if (threads_.empty()) return;
+  leaving_ = true;
+  barrier_.arrive_and_wait();
+}
+
+void Search::Crew::start_threads() {
+  while (workers.size() < size_) workers.push_back(std::make_unique<Worker>(search_));
+  for (unsigned i = 1; i < size_; ++i) {
+    try {
+      threads_.emplace_back([this, i] {
+        for (barrier_.arrive_and_wait(); !leaving_; barrier_.arrive_and_wait()) {
+          work(*workers[i]);
+          barrier_.arrive_and_wait();
+        }
+      });
+    } catch (const std::system_error&) {
+      barrier_
+          .arrive_and_drop();  // The system has no more threads to give, so the others do this one's share.
+    }
+  }
+}
+
+StateId Search::Crew::share(StateId first, StateId last, const Job& job, const std::function<bool()>& halt) {
+  constexpr std::uint32_t kWorthSharing = 128;
+  constexpr std::uint64_t kLargestBatch = 128;
+  job_ = &job;
+  halt_ = &halt;
+  next_ = first;
+  last_ = last;
+  batch_ = std::clamp<std::uint64_t>((last - first) / (8 * size_), 1, kLargestBatch);
+  if (last - first >= kWorthSharing && workers.size() < size_) start_threads();
+  const bool shared = last - first >= kWorthSharing && !threads_.empty();
+  if (shared) barrier_.arrive_and_wait();
+  work(*workers[0]);
+  if (shared) barrier_.arrive_and_wait();
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  return static_cast<StateId>(std::min<std::uint64_t>(next_, last));
+}
+
+void Search::Crew::work(Worker& worker) {
+  try {
+    while (!(*halt_)()) {
+      const std::uint64_t first = next_.fetch_add(batch_, std::memory_order_relaxed);
+      if (first >= last_) return;
+      (*job_)(worker, static_cast<StateId>(first), static_cast<StateId>(std::min(first + batch_, last_)));
+    }
+  } catch (...) {
+    next_ = last_;
+    const std::scoped_lock lock(failure_mutex_);
+    failure_ = std::current_exception();
+  }
+}
+
+}  // namespace nupi

@@ -1,0 +1,56 @@
+// One thread's knowledge of shapes: what each offers, when it is garbage, and what properties see in it.
+// It finds out by putting the shape into a machine of its own.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <deque>
+
+#include "space/particles.hpp"
+
+namespace nupi {
+
+class Shapes {
+ public:
+  explicit Shapes(Universe& universe);
+
+  // References last until `forget`.
+  const Shape& operator[](ShapeId id) {
+    if (id < kListed && listed_[id] != nullptr) return *listed_[id];
+    return find(id);
+  }
+  const Shape& tombstone();
+  const Shape& clock(Time time);
+  const Shape& events(std::span<const WatchId> watches);
+
+  // Appends all that waits in a machine, as particles. `map` numbers the names, and may know some already.
+  void read(const Machine& machine, NameMap& map, Particles& particles);
+
+  [[nodiscard]] std::size_t size() const { return known_.size(); }
+  void forget();
+
+ private:
+  static constexpr std::size_t kListed = 4096;
+
+  const Shape& find(ShapeId id);
+  void study(Shape& shape);
+  void add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch);
+  std::uint32_t tally(const Watch& watch);
+
+  Universe& universe_;
+  std::deque<Shape> known_;
+  std::vector<const Shape*> listed_;
+  boost::unordered_flat_map<ShapeId, const Shape*> unlisted_;
+
+  // For `study`.
+  const Machine empty_;
+  Machine machine_;
+  ShapeCode code_;
+  NameMap map_;
+  std::vector<Frame> frames_;
+  std::vector<std::uint32_t> holes_;
+  Words channel_;
+  // For `read`.
+  ShapeCode read_code_;
+};
+
+}  // namespace nupi

@@ -1,0 +1,33 @@
+#include "space/survey.hpp"
+
+#include "space/reports.hpp"
+#include "space/walker.hpp"
+
+namespace nupi {
+
+Survey survey_of(Search& search) {
+  Survey survey{search.states(), search.transitions(), search.deadlocks(), search.complete(),
+                search.cutoff()};
+  if (std::vector<StateId> failed = search.failed_states(); !failed.empty()) {
+    std::ranges::sort(failed);
+    survey.error = search.error()->diagnostic;
+    if (failed.front() >= search.expanded()) return survey;
+    try {
+      Walker walker(search);
+      walker.go_to_first(failed.front(),
+                         [&](StateId state) { return std::ranges::binary_search(failed, state); });
+      // The search knows no source names, so the real run's message is the better one.
+      if (auto fault = walker.take_failing_step()) survey.error = std::move(fault);
+      survey.run_to_error = std::move(walker.records);
+    } catch (
+        const RunError&) {  // NOLINT(bugprone-empty-catch): a watch failed on the way, and that is the error.
+    }
+  } else if (search.error()) {
+    survey.limit = search.error()->diagnostic;
+  } else if (!survey.complete && survey.cutoff != Cutoff::Decided) {
+    survey.growth = what_grows(search);
+  }
+  return survey;
+}
+
+}  // namespace nupi

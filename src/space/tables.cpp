@@ -1,0 +1,112 @@
+#include "space/tables.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace nupi {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+
+}  // namespace
+
+Block::Block(std::size_t bytes) : bytes_(bytes) {
+  if (bytes < kHugePage / 16) {
+    start_ = std::calloc(bytes, 1);
+    if (start_ == nullptr) throw std::bad_alloc();
+    return;
+  }
+  // With a page to spare, to start at the edge of a huge one.
+  std::size_t room = bytes + kHugePage;
+  start_ = mapping_ = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping_ == MAP_FAILED) throw std::bad_alloc();
+  std::align(kHugePage, bytes, start_, room);
+#ifdef MADV_HUGEPAGE
+  if (bytes >= kHugePage) madvise(start_, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+Block::~Block() {
+  if (mapping_ == nullptr) {
+    std::free(start_);
+  } else {
+    munmap(mapping_, bytes_ + kHugePage);
+  }
+}
+
+void IndexTable::SpinLock::wait() {
+  constexpr int kSpins = 200;  // The lock is held for moments, unless its shard is growing.
+  for (int tries = 0;
+       held_.load(std::memory_order_relaxed) || held_.exchange(true, std::memory_order_acquire);) {
+    if (++tries >= kSpins) {
+      tries = 0;
+      std::this_thread::yield();
+    }
+  }
+}
+
+IndexTable::IndexTable() {
+  constexpr std::size_t kFirstSlots = 16;
+  for (std::size_t i = 0; i < kShards; ++i) {
+    current_[i] = shards_[i].generations.emplace_back(std::make_unique<Slots>(kFirstSlots)).get();
+    bytes_ += current_[i].load()->block.bytes();
+  }
+}
+
+void IndexTable::grow(std::size_t shard) {
+  const Slots& old = *shards_[shard].generations.back();
+  const Slots& wider = *shards_[shard].generations.emplace_back(std::make_unique<Slots>(2 * (old.mask + 1)));
+  for (std::size_t at = 0; at <= old.mask; ++at) {
+    if (const std::uint64_t entry = old.entries[at].load(std::memory_order_relaxed); entry != 0)
+      put(wider, entry);
+  }
+  current_[shard].store(&wider, std::memory_order_release);
+  bytes_ += wider.block.bytes();
+}
+
+void IndexTable::tidy() {
+  for (Shard& shard : shards_) {
+    for (; shard.generations.size() > 1; shard.generations.erase(shard.generations.begin())) {
+      bytes_ -= shard.generations.front()->block.bytes();
+    }
+  }
+}
+
+std::uint32_t Interner::intern(Bytes key) {
+  const std::uint64_t hash = XXH3_64bits(key.data(), key.size());
+  const auto equal = [&](std::uint32_t number) { return std::ranges::equal((*this)[number], key); };
+  if (const std::uint32_t known = table_.find(hash, equal); known != kNone) return known;
+  return table_.add(hash, equal, [&](std::uint32_t number) {
+    keys_.set(number, store(piles_[IndexTable::shard_of(hash)], key));
+  });
+}
+
+Interner::Bytes Interner::operator[](std::uint32_t number) const {
+  const std::byte* key = keys_[number];
+  const std::uint32_t size = read_varint(key);
+  return {key, size};
+}
+
+const std::byte* Interner::store(Pile& pile, Bytes key) {
+  constexpr std::size_t kFirstBlock = 1024;
+  const std::size_t needed = kLongestVarint + key.size();
+  if (pile.blocks.empty() || pile.used + needed > pile.blocks.back()->bytes()) {
+    const std::size_t usual =
+        pile.blocks.empty() ? kFirstBlock : std::min(2 * pile.blocks.back()->bytes(), kHugePage);
+    stored_ += pile.blocks.emplace_back(std::make_unique<Block>(std::max(usual, needed)))->bytes();
+    pile.used = 0;
+  }
+  std::byte* const start = pile.blocks.back()->as<std::byte>() + pile.used;
+  const std::byte* const end =
+      std::ranges::copy(key, write_varint(start, static_cast<std::uint32_t>(key.size()))).out;
+  pile.used += static_cast<std::size_t>(end - start);
+  return start;
+}
+
+}  // namespace nupi

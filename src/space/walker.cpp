@@ -1,0 +1,91 @@
+#include "space/walker.hpp"
+
+#include "machine/draws.hpp"
+
+namespace nupi {
+
+Walker::Walker(Search& search)
+    : search_(search),
+      expander_(search.universe()),
+      watcher_(search.universe()),
+      machine_(search.universe().new_machine()),
+      recorder_(machine_, [this](Record record) { records.push_back(std::move(record)); }) {
+  machine_.start(machine_.program().model->main);
+}
+
+StateId Walker::locate(const Machine& machine, std::span<const WatchId> events) {
+  const State state = expander_.state_of(machine, events);
+  return search_.table().find(state, state.hash());
+}
+
+bool Walker::try_moves(const Attempt& attempt) {
+  constexpr std::size_t kPage = 64;
+  const Moves moves(machine_, {.merge_crowds = true});
+  for (std::uint64_t first = 0; first < moves.size(); first += kPage) {
+    for (const Move& move : moves.page(first, kPage)) {
+      std::optional<std::vector<Value>> values;
+      if (const auto distribution = distribution_of(machine_, move.step.actor)) {
+        try {
+          values = outcomes(machine_.heap(), *distribution, machine_.preview(move.step.actor));
+        } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): taking the move reports it.
+        }
+      }
+      const auto attempt_with = [&](Value value) { return attempt(move, value); };
+      if (values ? std::ranges::any_of(*values, attempt_with) : attempt(move, std::nullopt)) return true;
+    }
+  }
+  return false;
+}
+
+void Walker::step(const std::function<bool(StateId)>& wanted) {
+  if (!machine_.can_step()) {
+    state_ = locate(machine_, {});
+    return;
+  }
+  Machine trial = machine_;
+  const bool found = try_moves([&](const Move& move, std::optional<Value> drawn) {
+    trial = machine_;
+    watcher_.listen(trial);
+    take(trial, move, drawn);
+    const StateId next = locate(trial, watcher_.events());
+    if (!wanted(next)) return false;
+    take(machine_, move, drawn);
+    state_ = next;
+    return true;
+  });
+  if (!found) throw std::logic_error("internal error: a path of the state graph is not a run of the model");
+}
+
+void Walker::go_to_first(StateId first, const std::function<bool(StateId)>& wanted) {
+  const std::vector<StateId>& levels = search_.levels();
+  const auto depth = static_cast<std::size_t>(std::ranges::upper_bound(levels, first) - levels.begin()) - 1;
+  std::vector<std::uint8_t> on_path(levels[depth + 1]);
+  const auto on_path_at = [&](std::size_t level) {
+    return [&, level](StateId state) {
+      return state >= levels[level] && state < levels[level + 1] && on_path[state] != 0;
+    };
+  };
+  for (StateId state = first; state < levels[depth + 1]; ++state) on_path[state] = wanted(state) ? 1 : 0;
+  for (std::size_t level = depth; level-- > 1;)
+    search_.mark_predecessors(levels[level], levels[level + 1], on_path_at(level + 1), on_path);
+  for (std::size_t level = 1; level <= depth; ++level) step(on_path_at(level));
+}
+
+std::optional<Diagnostic> Walker::take_failing_step() {
+  std::optional<Diagnostic> fault;
+  try_moves([&](const Move& move, std::optional<Value> drawn) {
+    Machine trial = machine_;
+    trial.observer = nullptr;
+    const Recorder recorder(trial, [](const Record& /*record*/) {});
+    try {
+      take(trial, move, drawn);
+    } catch (const RunError& error) {
+      fault = error.diagnostic;
+      if (recorder.unfinished()) records.push_back(*recorder.unfinished());
+    }
+    return fault.has_value();
+  });
+  return fault;
+}
+
+}  // namespace nupi

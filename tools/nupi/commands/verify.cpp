@@ -1,0 +1,190 @@
+#include "logic/verify.hpp"
+
+#include <fmt/core.h>
+
+#include "analysis/report.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "searching.hpp"
+#include "stepper/trace.hpp"
+
+namespace nupi::cli {
+namespace {
+
+constexpr std::string_view kNoDeadlock = "AG not deadlock";
+
+struct VerifyFlags {
+  std::string path;
+  ModelFlags model;
+  SearchFlags search;
+  std::vector<std::string> formulas;
+  std::vector<std::string> names;
+  std::optional<std::string> trace;
+};
+
+VerifyFlags parse_flags(CommandLine& line) {
+  VerifyFlags flags;
+  line.positional("FILE", flags.path, "The model; - is standard input");
+  line.texts({"--ctl", "FORMULA", "Check this formula, and not the file's properties"}, flags.formulas);
+  line.texts({"--property", "NAME", "Check only this property of the file"}, flags.names);
+  line.text(
+      {"--trace", "OUT", "Write the first counterexample, or else the first witness, for `step --replay`"},
+      flags.trace);
+  add_search_flags(line, flags.search);
+  add_model_flags(line, flags.model);
+  line.parse(
+      {"nupi verify model.pi", "nupi verify model.pi --ctl 'AG (at Ask -> AF at Served)' --trace why.jsonl"});
+  return flags;
+}
+
+// The last extra property is freedom from deadlock, which stands in when nothing else is asked.
+std::vector<Property> chosen_properties(const Model& model, const VerifyFlags& flags) {
+  std::vector<Property> chosen(model.extra_properties.begin(), model.extra_properties.end() - 1);
+  for (const std::string& name : flags.names) {
+    const auto found = std::ranges::find(model.properties, model.terms.symbols.find(name), &Property::name);
+    if (found == model.properties.end())
+      throw Exit(ExitStatus::BadInput, fmt::format("the model has no property `{}`", name));
+    chosen.push_back(*found);
+  }
+  if (chosen.empty()) chosen = model.properties;
+  if (chosen.empty()) chosen = model.extra_properties;
+  return chosen;
+}
+
+// A long run is shown by its two ends.
+std::string evidence_text(const Evidence& evidence, const Program& program) {
+  constexpr std::size_t kShownAtEachEnd = 40;
+  const std::size_t count = evidence.steps.size();
+  std::string text;
+  auto remark = evidence.remarks.begin();
+  for (std::size_t done = 0;; ++done) {
+    for (; remark != evidence.remarks.end() && remark->after_steps == done; ++remark)
+      text += fmt::format("       {}\n", remark->text);
+    if (done == count) break;
+    const Record& record = evidence.steps[done];
+    if (record.starts_loop) text += "       the loop starts here\n";
+    if (done < kShownAtEachEnd || done + kShownAtEachEnd >= count) {
+      const bool later = record.time != (done == 0 ? 0 : evidence.steps[done - 1].time);
+      text += fmt::format("{:>5}. {}{}\n", record.step, later ? fmt::format("at time {}, ", record.time) : "",
+                          text_of(record));
+    } else if (done == kShownAtEachEnd) {
+      text += fmt::format("       ... {} more, which --trace writes out ...\n",
+                          counted(count - 2 * kShownAtEachEnd, "step"));
+    }
+  }
+  Leftovers stuck = evidence.stuck;
+  stuck.at_rest = 0;
+  return text + leftovers_text(stuck, program);
+}
+
+std::string finding_text(const Finding& finding, const Program& program) {
+  std::string text = fmt::format("{}: {}", finding.name, name_of(finding.verdict));
+  if (finding.vacuity) text += fmt::format(", but is vacuous: {}", *finding.vacuity);
+  if (!finding.evidence) return text + "\n";
+  if (finding.verdict == Verdict::Fails) return text + "\n" + evidence_text(*finding.evidence, program);
+  return text + fmt::format(", with a witness of {}\n", counted(finding.evidence->steps.size(), "step"));
+}
+
+Json finding_json(const Finding& finding) {
+  Json trace;
+  Json remarks = Json::array();
+  if (finding.evidence) {
+    trace = Json::array();
+    for (const Record& record : finding.evidence->steps) trace.push(to_json(record));
+    for (const auto& [steps, text] : finding.evidence->remarks)
+      remarks.push(Json().set("after_steps", steps).set("text", text));
+  }
+  Json object;
+  object.set("name", finding.name)
+      .set("verdict", name_of(finding.verdict))
+      .set("vacuous", finding.vacuity.has_value());
+  object.set("vacuity", finding.vacuity).set("trace", std::move(trace)).set("remarks", std::move(remarks));
+  return object;
+}
+
+const std::vector<Record>* run_to_save(const Verification& result) {
+  if (result.survey.error) return &result.survey.run_to_error;
+  for (const Verdict verdict : {Verdict::Fails, Verdict::Holds}) {
+    for (const Finding& finding : result.findings) {
+      if (finding.verdict == verdict && finding.evidence) return &finding.evidence->steps;
+    }
+  }
+  return nullptr;
+}
+
+void save_trace(TraceWriter& writer, const Verification& result) {
+  const std::vector<Record>* run = run_to_save(result);
+  if (run == nullptr) {
+    write_err("No trace was written, since there is no counterexample or witness.\n");
+    return;
+  }
+  for (const Record& record : *run) writer.write(record);
+  writer.commit();
+}
+
+ExitStatus print_findings(const Verification& result, const Formulas& formulas, bool json) {
+  const Survey& survey = result.survey;
+  ExitStatus status = ExitStatus::Fine;
+  Json list = Json::array();
+  for (const Finding& finding : result.findings) {
+    if (finding.verdict != Verdict::Holds)
+      status =
+          worse(status, finding.verdict == Verdict::Fails ? ExitStatus::ModelAtFault : ExitStatus::NoAnswer);
+    if (json) {
+      list.push(finding_json(finding));
+      if (finding.vacuity)
+        write_err(fmt::format("warning: {} is vacuous: {}\n", finding.name, *finding.vacuity));
+    } else {
+      write_out(finding_text(finding, *formulas.program));
+    }
+  }
+  if (json) write_json(counts_json(survey).set("properties", std::move(list)));
+
+  const std::string_view extent = survey.complete                    ? ""
+                                  : survey.cutoff == Cutoff::Decided ? " when all was decided"
+                                                                     : " so far";
+  write_err(fmt::format("{}{}\n", counts_text(survey), extent));
+  const auto asks = [](const Formula& formula) {
+    return formula.kind == FormulaKind::Deadlock && formula.source != kNone;
+  };
+  if (survey.deadlocks > 0 && std::ranges::none_of(formulas.all, asks)) {
+    write_err(fmt::format(
+        "warning: the model can deadlock, and no property asks about that; --ctl '{}' shows how\n",
+        kNoDeadlock));
+  }
+  report_cutoff(survey, formulas.program->model->sources);
+  return status;
+}
+
+}  // namespace
+
+ExitStatus verify_command(CommandLine& line) {
+  const VerifyFlags flags = parse_flags(line);
+  LoadOptions options = load_options(flags.model);
+  options.formulas = flags.formulas;
+  options.formulas.emplace_back(kNoDeadlock);
+  const auto model = std::make_shared<const Model>(load_model(flags.path, flags.model, options));
+  std::optional<TraceWriter> writer;
+  if (flags.trace) {
+    writer.emplace(*flags.trace, TraceHeader{.model = flags.path,
+                                             .settings = flags.model.settings,
+                                             .with = flags.model.with,
+                                             .main = flags.model.main,
+                                             .untimed = flags.search.untimed});
+  }
+
+  try {
+    const Formulas formulas = ground(model, chosen_properties(*model, flags));
+    Progress progress;
+    const Verification result = verify(formulas, flags.search.untimed, limits_for(flags.search.memory),
+                                       search_options(flags.search, progress));
+    progress.clear();
+    if (writer) save_trace(*writer, result);
+    if (result.survey.error) fail(error_with_run(result.survey), Fault::Error, model->sources, flags.model);
+    return print_findings(result, formulas, flags.model.json);
+  } catch (const RunError& error) {
+    fail(error.diagnostic, error.fault, model->sources, flags.model);
+  }
+}
+
+}  // namespace nupi::cli
