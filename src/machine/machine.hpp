@@ -46,6 +46,7 @@ class Machine {
   // Receives each logged line, without its end. With no log, no line is built.
   std::function<void(std::string_view)> log;
   Observer* observer = nullptr;
+  void watch_heads(HeadWatcher* head_watcher) { soup_.head_watcher = head_watcher; }
   // Set before the start: every timer and rated step is instant, and the clock stays at 0. A rate of 0 still
   // stops a step.
   bool untimed = false;

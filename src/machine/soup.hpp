@@ -18,6 +18,18 @@ struct Step {
   [[nodiscard]] bool has_partner() const { return partner.frame != kNoFrame; }
 };
 
+// Hears of each process that comes to or leaves a head that is counted, while it can still be looked at. A
+// general choice comes and goes as its unit.
+class HeadWatcher {
+ public:
+  HeadWatcher() = default;
+  HeadWatcher(const HeadWatcher&) = delete;
+  HeadWatcher& operator=(const HeadWatcher&) = delete;
+  virtual ~HeadWatcher() = default;
+
+  virtual void changed(Part process, std::int32_t change) = 0;
+};
+
 class Soup {
  public:
   explicit Soup(const Program& program);
@@ -26,6 +38,7 @@ class Soup {
   Ports ports;
   Timers timers;
   std::vector<Scope> scopes;  // kTopScope is a sequence that never ends.
+  HeadWatcher* head_watcher = nullptr;
 
   // Puts a new process, whose offers are made, into a sequence that is not tentative.
   void admit(const Frames::View& process, ScopeId home) {
@@ -169,7 +182,11 @@ class Soup {
     }
   }
   void account(const Frames::View& process, std::int32_t change) {
-    if (process.site->counted) counts_[process.site->definition] += change;
+    if (process.site->counted) {
+      counts_[process.site->definition] += change;
+      if (head_watcher != nullptr) [[unlikely]]
+        head_watcher->changed(Part::process(process.frame), change);
+    }
     if (process.site->mixed) exclude_own_pairs(process, change);
   }
   [[gnu::always_inline]] void resize_crowd(const Frames::View& crowd, std::int32_t change) {

@@ -137,12 +137,14 @@ void Soup::count_heads(ScopeId unit) {
     }
   }
   for (const DefinitionId head : heads) ++counts_[head];
+  if (head_watcher != nullptr && !heads.empty()) head_watcher->changed(Part::scope(unit), 1);
 }
 
 void Soup::unseal(ScopeId unit) {
   Scope& scope = scopes[unit];
   for (const Scope::Exclusion& exclusion : scope.exclusions) ports.exclude(exclusion.port, -exclusion.pairs);
   for (const DefinitionId head : scope.heads) --counts_[head];
+  if (head_watcher != nullptr && !scope.heads.empty()) head_watcher->changed(Part::scope(unit), -1);
   scope.exclusions.clear();
   scope.heads.clear();
 }

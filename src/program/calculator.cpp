@@ -8,11 +8,13 @@ struct Calculator::Sink {
   Calculator& calculator;
 
   void poll() const {
-    constexpr std::size_t kSlack = std::size_t{32} << 20U;
-    if (calculator.heap().bytes_in_use() > 2 * calculator.kept_bytes_ + kSlack) calculator.collect(true);
+    calculator.tidy(true);
     Limits().check(calculator.evaluator_.bytes_held());
   }
-  [[noreturn]] static Value now() { throw ValueError("no-clock", "'now' has no value outside a run"); }
+  [[nodiscard]] Value now() const {
+    if (!calculator.now) throw ValueError("no-clock", "'now' has no value outside a run");
+    return calculator.heap().number(*calculator.now);
+  }
 
   // An expression holds no process, so none of these is ever called.
   static void set_rate(NameId /*name*/, double /*rate*/) {}
@@ -38,9 +40,15 @@ Value Calculator::call(Address entry, std::span<const Value> arguments) {
   return evaluator_.arguments()[0];
 }
 
+void Calculator::tidy(bool running) {
+  constexpr std::size_t kSlack = std::size_t{32} << 20U;
+  if (heap().bytes_in_use() > 2 * kept_bytes_ + kSlack) collect(running);
+}
+
 void Calculator::collect(bool running) {
   Buffer<NameId> found;
   evaluator_.mark(running, found);
+  for (const Value value : held) heap().mark(value, found);
   heap().sweep();
   kept_bytes_ = heap().bytes_in_use();
 }

@@ -11,9 +11,13 @@ class Calculator {
 
   // Runs a query or other function. Its result lives until the next call. Throws RunError.
   Value call(Address entry, std::span<const Value> arguments);
-  // Frees all but the program's constants.
+  // Frees all but the program's constants and `held`; `tidy` does so only if much has been made.
   void collect() { collect(false); }
+  void tidy(bool running = false);
   Heap& heap() { return evaluator_.heap; }
+
+  std::optional<double> now;  // For a measure, the time in its run.
+  std::vector<Value> held;
 
  private:
   struct Sink;

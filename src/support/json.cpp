@@ -22,6 +22,12 @@ Json::Json(std::uint64_t value) : Json() { value_->json = value; }
 Json::Json(double value) : Json() { value_->json = value; }
 Json::Json(std::string_view text) : Json() { value_->json = text; }
 
+Json Json::object() {
+  Json result;
+  result.value_->json = nlohmann::ordered_json::object();
+  return result;
+}
+
 Json Json::array() {
   Json result;
   result.value_->json = nlohmann::ordered_json::array();

@@ -43,6 +43,7 @@ class Json {
   // NOLINTEND(google-explicit-constructor)
 
   static Json array();
+  static Json object();
   // Makes null an object. Keys keep their order.
   Json& set(std::string_view key, Json value);
   // Makes null an array.
