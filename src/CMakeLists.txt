@@ -12,6 +12,8 @@ target_include_directories(nupi_syntax PRIVATE ${PROJECT_SOURCE_DIR})
 nupi_library(analysis PUBLIC nupi_syntax PRIVATE nupi_support Boost::headers)
 nupi_library(program PUBLIC nupi_analysis)
 nupi_library(machine PUBLIC nupi_program PRIVATE Boost::headers)
+nupi_library(experiment PUBLIC nupi_machine nupi_support
+  PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads)
 nupi_library(stepper PUBLIC nupi_machine nupi_support PRIVATE nlohmann_json::nlohmann_json Boost::headers)
 nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE PkgConfig::xxhash)
 nupi_library(logic PUBLIC nupi_space)

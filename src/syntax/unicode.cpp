@@ -57,6 +57,16 @@ std::size_t width(char32_t code) {
   return static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)));
 }
 
+std::size_t width(std::string_view text) {
+  std::size_t cells = 0;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    cells += next.code == kInvalidCharacter ? 1 : width(next.code);
+    text.remove_prefix(next.size);
+  }
+  return cells;
+}
+
 std::string composed(std::string_view text) { return normalised(text, UTF8PROC_STABLE | UTF8PROC_COMPOSE); }
 
 std::string plain_form(std::string_view text) {

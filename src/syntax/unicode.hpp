@@ -25,6 +25,7 @@ bool is_space(char32_t code);
 bool is_printable(char32_t code);
 // In a terminal's cells.
 std::size_t width(char32_t code);
+std::size_t width(std::string_view text);
 
 // Normal form C, in which an accented letter has one spelling.
 std::string composed(std::string_view text);

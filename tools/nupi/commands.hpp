@@ -12,6 +12,8 @@ namespace nupi::cli {
 ExitStatus check_command(CommandLine& line);
 ExitStatus show_command(CommandLine& line);
 ExitStatus run_command(CommandLine& line);
+ExitStatus simulate_command(CommandLine& line);
+ExitStatus merge_command(CommandLine& line);
 ExitStatus explore_command(CommandLine& line);
 ExitStatus verify_command(CommandLine& line);
 
@@ -25,6 +27,8 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"check", check_command, "Load models, and report errors and warnings"},
     {"show", show_command, "Print a whole model as text, Unicode or LaTeX"},
     {"run", run_command, "Run a model once"},
+    {"simulate", simulate_command, "Run a model many times, with statistics and plots"},
+    {"merge", merge_command, "Join the shards of a simulation"},
     {"explore", explore_command, "Build the exact state graph"},
     {"verify", verify_command, "Check CTL properties over every behaviour"},
 });

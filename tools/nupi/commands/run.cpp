@@ -3,6 +3,8 @@
 #include "analysis/report.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "experiment/meter.hpp"
+#include "measure_flags.hpp"
 #include "running.hpp"
 
 namespace nupi::cli {
@@ -11,6 +13,7 @@ namespace {
 struct RunFlags {
   std::string path;
   ModelFlags model;
+  MeasureFlags measures;
   std::uint64_t seed = 1;
   std::uint64_t steps = UINT64_MAX;
   std::optional<double> until;
@@ -24,6 +27,7 @@ RunFlags parse_flags(CommandLine& line) {
   line.count({"--seed", "S", "The seed of the scheduler and the draws (default: 1)"}, flags.seed);
   line.count({"--steps", "N", "Stop after this many steps"}, flags.steps);
   line.real({"--until", "T", "Stop after the steps at this time"}, flags.until);
+  add_measure_flags(line, flags.measures);
   line.count(
       {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 10 at rest)"},
       flags.listed);
@@ -38,10 +42,11 @@ Leftovers leftovers_of(Machine& machine, End end, const RunFlags& flags) {
   return list_leftovers(machine, flags.listed.value_or(200), flags.listed.value_or(10));
 }
 
-std::string summary(const Machine& machine, End end, double time, const Leftovers& leftovers) {
+std::string summary(const Machine& machine, End end, bool stopped, double time, const Leftovers& leftovers) {
   constexpr auto kHow = std::to_array<std::string_view>(
       {"done", "deadlock", "stopped by --steps", "stopped by --until", "interrupted"});
-  std::string text = fmt::format("{} after {}, at time {}, with seed {}", kHow[static_cast<std::size_t>(end)],
+  std::string text = fmt::format("{} after {}, at time {}, with seed {}",
+                                 stopped ? "stopped by --stop" : kHow[static_cast<std::size_t>(end)],
                                  counted(machine.steps(), "step"), time, machine.seed());
   if (leftovers.stuck > 0) text += fmt::format("; {} stuck", leftovers.stuck);
   if (leftovers.at_rest > 0) text += fmt::format("; {} at rest", leftovers.at_rest);
@@ -69,8 +74,10 @@ Json waiting_json(const Leftovers& leftovers, const Program& program) {
 
 ExitStatus run_command(CommandLine& line) {
   const RunFlags flags = parse_flags(line);
-  const auto model = std::make_shared<const Model>(load_model(flags.path, flags.model));
-  Machine machine(compile_model(model, flags.model), flags.seed, limits_for(flags.memory));
+  const auto model = std::make_shared<const Model>(
+      load_model(flags.path, flags.model, load_options(flags.model, flags.measures)));
+  const Measures measures = compile_measures(model, flags.model);
+  Machine machine(measures.program, flags.seed, limits_for(flags.memory));
 
   Json output = Json::array();
   machine.log = [&](std::string_view text) {
@@ -91,10 +98,15 @@ ExitStatus run_command(CommandLine& line) {
     return object;
   };
 
+  Meter meter(measures, machine);
+  std::vector<Reading> readings;
   End end = End::Interrupted;
+  const auto end_time = [&] { return end == End::Time ? flags.until.value_or(0) : machine.now(); };
   try {
     machine.start(model->main);
-    end = machine.run({flags.steps, flags.until ? Time::decimal(*flags.until) : Time::never()});
+    meter.begin();
+    end = meter.run({flags.steps, flags.until ? Time::decimal(*flags.until) : Time::never()});
+    if (end != End::Interrupted) meter.read(end_time(), readings);
   } catch (const RunError& error) {
     if (error.fault != Fault::Interrupt) {
       const Diagnostics diagnostics{explain(error, machine)};
@@ -105,15 +117,17 @@ ExitStatus run_command(CommandLine& line) {
     }
   }
 
-  const double time = end == End::Time ? flags.until.value_or(0) : machine.now();
+  const double time = end_time();
   const Leftovers leftovers = leftovers_of(machine, end, flags);
   if (flags.model.json) {
-    write_json(result(name_of(end), time)
+    write_json(result(meter.stopped() ? "stop" : name_of(end), time)
+                   .set("measures", readings_json(*model, readings))
                    .set("stuck", leftovers.stuck)
                    .set("at_rest", leftovers.at_rest)
                    .set("waiting", waiting_json(leftovers, machine.program())));
   }
-  write_err(summary(machine, end, time, leftovers) + leftovers_text(leftovers, machine.program()));
+  write_err(summary(machine, end, meter.stopped(), time, leftovers) + readings_text(*model, readings) +
+            leftovers_text(leftovers, machine.program()));
   if (end == End::Interrupted) return ExitStatus::Interrupted;
   return end == End::Deadlock ? ExitStatus::ModelAtFault : ExitStatus::Fine;
 }

@@ -1,0 +1,60 @@
+// The file in which runs are saved as they end. docs/formats.md describes it.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+
+#include "experiment/record.hpp"
+
+namespace nupi {
+
+inline constexpr std::string_view kJournalHeader = "nupi runs 1\n";
+
+// The bytes that stand for a record in a journal.
+std::string encode(const RunRecord& record);
+
+// A journal ends at its first entry that is torn or damaged. Members throw FileError.
+class JournalReader {
+ public:
+  // Reads no further than `limit`. Otherwise it sees what is added to the file later.
+  explicit JournalReader(std::filesystem::path path, std::uint64_t limit = UINT64_MAX);
+
+  // The next record in the file, or false at its end.
+  bool next(RunRecord& record);
+  // The record of a task, or false if there is none. Each task may be sought once. Runs end nearly in order,
+  // so a reader that seeks them in order has only a few to keep in mind.
+  bool find(std::uint64_t task, RunRecord& record);
+  // Just past what has been read, or 0 if the file has no header.
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+
+ private:
+  bool read_at(std::uint64_t offset, RunRecord& record);
+
+  std::filesystem::path path_;
+  std::ifstream stream_;
+  std::uint64_t limit_;
+  std::uint64_t size_ = 0;  // Of the file, when last asked.
+  std::uint64_t offset_ = 0;
+  std::uint64_t position_ = 0;                     // Of the stream.
+  std::map<std::uint64_t, std::uint64_t> passed_;  // From tasks to offsets.
+  std::string bytes_;
+};
+
+// Adds to a journal, or starts one. Members throw FileError.
+class JournalWriter {
+ public:
+  // Keeps the first `size` bytes.
+  JournalWriter(std::filesystem::path path, std::uint64_t size);
+
+  void append(std::string_view entry);
+  void flush();
+
+ private:
+  void check() const;
+
+  std::filesystem::path path_;
+  std::ofstream stream_;
+};
+
+}  // namespace nupi

@@ -1,0 +1,75 @@
+// Means and probabilities with 95% intervals, and the rule for when there are runs enough.
+#pragma once
+
+#include "experiment/experiment.hpp"
+#include "experiment/record.hpp"
+
+namespace nupi {
+
+// One value has no spread, so its mean has no interval.
+struct Estimate {
+  std::uint64_t n = 0;
+  bool is_probability = false;
+  std::optional<double> mean;
+  std::optional<double> sd;
+  std::optional<double> low;
+  std::optional<double> high;
+
+  // Whether the interval is at most twice `half_width` long.
+  [[nodiscard]] bool within(double half_width) const { return low && *high - *low <= 2 * half_width; }
+};
+
+// The result depends on the order of the readings, in its last bits.
+class Moments {
+ public:
+  // Leaves out a reading that has no value.
+  void add(const Reading& reading) {
+    const std::optional<double> value = as_number(reading);
+    if (!value) return;
+    if (n_++ == 0) origin_ = *value;
+    const long double deviation = static_cast<long double>(*value) - origin_;
+    sum_ += deviation;
+    squares_ += deviation * deviation;
+    all_truths_ &= std::holds_alternative<bool>(reading);
+  }
+
+  // Student's t interval, or Clopper and Pearson's if all the readings were true or false.
+  [[nodiscard]] Estimate estimate() const;
+
+ private:
+  // Sums are taken from the first value, so that a large mean does not swamp a small spread.
+  long double sum_ = 0;
+  long double squares_ = 0;
+  double origin_ = 0;
+  std::uint64_t n_ = 0;
+  bool all_truths_ = true;
+};
+
+// Says how many runs one point needs to reach the experiment's precision.
+//
+// Stopping as soon as an interval is narrow favours samples whose spread is too small by chance, and their
+// intervals miss too often. So the rule looks first at 100 runs and then after each further quarter, trusts
+// no measure with few values, and stops only when two looks in a row agree.
+class StoppingRule {
+ public:
+  explicit StoppingRule(const Experiment& experiment);
+
+  // The rule must see the runs in order, until it wants no more.
+  [[nodiscard]] std::uint64_t wanted() const { return wanted_; }
+  void add(const RunRecord& record);
+  // A guess at the final number.
+  [[nodiscard]] std::uint64_t expected() const { return std::max(expected_, wanted_); }
+
+ private:
+  void look();
+
+  const Experiment& experiment_;
+  std::vector<Moments> moments_;
+  std::uint64_t seen_ = 0;
+  std::uint64_t wanted_;
+  std::uint64_t expected_ = 0;
+  bool was_narrow_ = false;
+  bool failed_ = false;
+};
+
+}  // namespace nupi

@@ -1,0 +1,45 @@
+// What the patterns of a model's measures have matched in one run.
+#pragma once
+
+#include "experiment/measures.hpp"
+#include "machine/machine.hpp"
+
+namespace nupi {
+
+// Of the steps that match a pattern, and the numbers that they sent.
+struct EventTally {
+  std::uint64_t steps = 0;
+  std::uint64_t latest_step = 0;
+  long double sum = 0;  // Wide enough for every whole number.
+  long double least = 0;
+  long double most = 0;
+};
+
+class Tallies : public HeadWatcher {
+ public:
+  Tallies(const Measures& measures, Machine& machine);
+
+  void changed(Part process, std::int32_t change) override;
+  void entered(DefinitionId definition, std::span<const Value> arguments);
+  // Throws RunError if a value that should be a number is not.
+  void sent(NameId channel, std::span<const Value> message);
+
+  // Each takes a place in the list of Measures that holds its kind.
+  [[nodiscard]] std::int64_t at_head(std::uint32_t watch) const { return heads_[watch]; }
+  [[nodiscard]] const EventTally& events(std::uint32_t watch) const { return events_[watch]; }
+  bool on_offer(std::uint32_t watch, Side side);
+
+ private:
+  [[nodiscard]] bool matches(const WatchedPattern& watch, Frame frame) const;
+  [[nodiscard]] std::int64_t count_in_unit(const WatchedPattern& watch, ScopeId unit) const;
+  void count_step(EventTally& tally) const;
+  bool offered_at(NameId port, const Pattern& pattern, Side side);
+
+  const Measures& measures_;
+  Machine& machine_;
+  std::vector<std::int64_t> heads_;
+  std::vector<EventTally> events_;
+  std::vector<NameId> ports_;  // For each offer on one fixed channel, where that was last found.
+};
+
+}  // namespace nupi
