@@ -32,13 +32,14 @@ NameId Machine::open_port(Value channel, Party party) {
     fail_at(*this, party, ValueError("wrong-kind", message));
   }
   NameId port = channel.id();
+  if (open_fresh_port(port, branch.arity)) return port;
   if (ports.is_open(port) && ports.arity(port) != branch.arity) {
     port = heap().indexed(port, Value::tagged(Value::Tag::Arity, branch.arity));
   }
   if (!ports.is_open(port)) {
     ports.cover(heap().name_extent());
     ports.open(port, branch.arity);
-    if (heap().kind(port) == Heap::NameKind::Private) return port;
+
     const NameId root = heap().root(port);
     const bool is_public = heap().kind(root) == Heap::NameKind::Public;
     if (is_public && program_->publics[root].observed) ports.observe(port);

@@ -69,7 +69,9 @@ class Frames {
   void release(const View& view) { arena_.release(view.frame, words(*view.site)); }
   void release(Frame frame) { release(view(frame)); }
 
-  View view(Frame frame) { return {frame, &site(frame), arena_.at<Header>(frame)}; }
+  View view(Frame frame) { return view(frame, site(frame)); }
+  View view(Frame frame, const Site& its_site) { return {frame, &its_site, arena_.at<Header>(frame)}; }
+  [[nodiscard]] const Site& site_at(SiteId id) const { return sites_[id]; }
   [[nodiscard]] SiteId site_id(Frame frame) const { return arena_.at<Header>(frame)->site; }
   [[nodiscard]] const Site& site(Frame frame) const { return sites_[site_id(frame)]; }
   [[nodiscard]] ScopeId scope(Frame frame) const { return arena_.at<Header>(frame)->scope; }
@@ -89,6 +91,7 @@ class Frames {
     return *arena_.at<Offer>(party.frame + 1 + party.branch);
   }
 
+  void prefetch(Frame frame) const { __builtin_prefetch(arena_.at<Header>(frame)); }
   [[nodiscard]] const Arena& arena() const { return arena_; }
 
  private:

@@ -34,6 +34,10 @@ class Observer {
   virtual void drew(Value /*value*/) {}
   // A call of a definition in CompileOptions::entered. A replicated call is made when its copy is used.
   virtual void entered(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}
+  // The code of a party, of the right side of a `;` or of a replication's next copy is about to run.
+  virtual void resuming(Frame /*frame*/) {}
+  // That code made a frame, whose offers may be still to come, or added a member to the crowd of this one.
+  virtual void made(Frame /*frame*/) {}
   // The step is over.
   virtual void stepped() {}
 };
@@ -93,18 +97,28 @@ class Machine {
   friend class Restorer;
   struct Sink;
 
+  // A step that is likely to come, and the random numbers that will pick its parties.
+  struct Forecast {
+    NameId port = kSilent;
+    Random random{0};
+  };
+
   void call(Address entry, std::span<const Value> arguments);
   void execute(Address entry);
   Value* load(const Frames::View& frame);
+  Address load_scope(Frame frame);
+  bool run_to(std::uint64_t last, Time until);
+  NameId pick_later(Time until);
+  void look_ahead();
   void perform(Step step);
-  Step prepare(Step step);
-  void commit(Step& step);
-  void refill_spent();
-  bool withdraw(const Frames::View& process, Side side);
-  void resume(const Frames::View& process, std::uint32_t branch, bool frame_stays,
+  void meet(const Frames::View& sender, const Frames::View& receiver);
+  void resume(const Frames::View& process, Address entry, bool stays, bool shared,
               std::span<const Value> received);
+  void resume_party(Party party, const Branch& branch, bool shared, std::span<const Value> received);
   void leave(ScopeId sequence);
-  std::optional<NameId> next_port(Time until);
+  void finish_step();
+  Party commit(Step step);
+  void refill_spent();
   void tidy();
   [[nodiscard]] std::size_t bytes_in_use() const;
   [[nodiscard]] std::size_t bytes_held() const;
@@ -112,6 +126,13 @@ class Machine {
   // What the evaluator asks for, where it is not simple.
   void set_rate(NameId port, double rate);
   NameId open_port(Value channel, Party party);
+  // A plain private name has nothing to inherit. Returns false for any other.
+  bool open_fresh_port(NameId port, std::uint32_t arity) {
+    const bool fresh = port < soup_.ports.extent() && !soup_.ports.is_open(port) &&
+                       heap().kind(port) == Heap::NameKind::Private;
+    if (fresh) soup_.ports.open(port, arity);
+    return fresh;
+  }
   void offer_silently(Party party, BranchKind kind, Value subject);
   void announce_message();
   void poll_within_step();
@@ -141,6 +162,7 @@ class Machine {
   bool announcing_ = false;
   std::vector<ScopeId> spent_;
   std::string line_;
+  std::array<Forecast, 8> forecasts_;
 };
 
 }  // namespace nupi

@@ -11,34 +11,39 @@ void Ports::close(NameId id) {
   port = {};
 }
 
+[[gnu::always_inline]] inline void Ports::leave(Port& port) {
+  if (port.state == State::Single) leave_single(port);
+  if (port.state == State::Several) ports_[several_.remove({port.slot, port.group})].slot = port.slot;
+  if (port.state == State::Rated) rated_.remove(port.slot);
+  port.state = State::Idle;
+}
+
 void Ports::refresh_dirty() {
   for (const NameId id : dirty_) {
     Port& port = ports_[id];
     port.dirty = false;
     const std::uint64_t weight = pairs(id);
-    if (const std::optional<double>& rate = extras_[port.extra].rate) {
-      const double total = *rate * static_cast<double>(static_cast<std::int64_t>(weight));
-      const State state = total > 0 ? State::Rated : State::Idle;
-      if (state != port.state) move(id, state);
-      if (state == State::Rated) rated_.set(port.slot, total);
+    const std::optional<double>& rate = extras_[port.extra].rate;
+    if (weight == 0 || rate == 0) {
+      leave(port);
+    } else if (rate) {
+      if (std::exchange(port.state, State::Rated) != State::Rated) port.slot = rated_.add(id);
+      rated_.set(port.slot, *rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+    } else if (weight == 1) {
+      if (port.state == State::Single) continue;
+      leave(port);
+      enter_single(id, port);
+    } else if (port.state == State::Several && port.group == WeightedSet::group_of(weight)) {
+      several_.reweigh({port.slot, port.group}, weight);
     } else {
-      const State state = weight > 1 ? State::Several : weight == 1 ? State::Single : State::Idle;
-      if (state != port.state) move(id, state);
-      if (state == State::Several) several_.set(port.slot, weight);
+      leave(port);
+      const auto [slot, group] = several_.add(id, weight);
+      port.slot = slot;
+      port.group = group;
+      port.state = State::Several;
     }
   }
   dirty_.clear();
-}
-
-void Ports::move(NameId id, State state) {
-  Port& port = ports_[id];
-  if (port.state == State::Single) leave_single(port);
-  if (port.state == State::Several) several_.remove(port.slot);
-  if (port.state == State::Rated) rated_.remove(port.slot);
-  if (state == State::Single) enter_single(id, port);
-  if (state == State::Several) port.slot = several_.add(id);
-  if (state == State::Rated) port.slot = rated_.add(id);
-  port.state = state;
 }
 
 void Ports::add_extra(NameId id) {

@@ -10,6 +10,7 @@
 #include "machine/frames.hpp"
 #include "machine/random.hpp"
 #include "machine/sum_tree.hpp"
+#include "machine/weighted_set.hpp"
 
 namespace nupi {
 
@@ -32,14 +33,16 @@ class Ports {
   void cover(std::size_t name_extent) {
     if (name_extent > ports_.size()) ports_.resize(name_extent + kSpare);
   }
-  [[nodiscard]] bool accepts(NameId id, std::uint32_t arity, Side side) const {
-    return id < ports_.size() && ports_[id].width == arity + 1 && !(ports_[id].observed && side == Receivers);
+  // Whether an offer can be added with no more ado: the port is open at this arity, and is not observed.
+  [[nodiscard]] bool accepts(NameId id, std::uint32_t arity) const {
+    return id < ports_.size() && ports_[id].width == arity + 1;
   }
   [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
   void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
-  [[nodiscard]] std::uint32_t arity(NameId id) const { return ports_[id].width - 1; }
+  [[nodiscard]] std::uint32_t arity(NameId id) const { return (ports_[id].width & ~kObserved) - 1; }
   void observe(NameId id) {
-    ports_[id].observed = ports_[id].queues[Receivers].standing = ports_[id].special = true;
+    ports_[id].width |= kObserved;
+    ports_[id].queues[Receivers].standing = ports_[id].special = true;
   }
   void set_rate(NameId id, double rate) {
     extra(id).rate = rate;
@@ -114,9 +117,12 @@ class Ports {
   // Picking.
   [[nodiscard]] std::uint64_t instant_steps() const { return single_.size() + several_.total(); }
   [[nodiscard]] double total_rate() const { return rated_.total(); }
-  NameId pick_instant(Random& random) const {
-    const std::uint64_t point = random.below(instant_steps());
-    return point < single_.size() ? single_[point] : several_.find(point - single_.size());
+  [[gnu::always_inline]] NameId pick_instant(Random& random) const {
+    if (several_.total() != 0) {
+      const std::uint64_t point = random.below(instant_steps());
+      if (point >= single_.size()) return several_.pick(point - single_.size(), random);
+    }
+    return single_[random.steadily_below(single_.size())];
   }
   NameId pick_rated(Random& random) const { return rated_.find(random.unit() * total_rate()); }
   [[gnu::always_inline]] Member pick(NameId id, Side side, Random& random) const {
@@ -126,9 +132,21 @@ class Ports {
     return member(id, side, static_cast<std::uint32_t>(random.below(count(id, side))));
   }
 
+  // For a pick that is still some steps away. The port may have changed or closed by now.
+  void prefetch(NameId id) const { __builtin_prefetch(&ports_[id]); }
+  [[nodiscard]] const Party* foresee(NameId id, Side side, Random& random) const {
+    const Queue& queue = ports_[id].queues[side];
+    if (queue.order == 0 || queue.size == 0) return nullptr;
+    return spilled_.at<Party>(queue.first) + random.below(queue.size);
+  }
+  [[nodiscard]] Frame only_frame(NameId id, Side side) const {
+    const Queue& queue = ports_[id].queues[side];
+    return queue.order == 0 ? queue.first : kNoFrame;
+  }
+
   // Looking.
   [[nodiscard]] std::size_t extent() const { return ports_.size(); }
-  [[nodiscard]] bool observed(NameId id) const { return ports_[id].observed; }
+  [[nodiscard]] bool observed(NameId id) const { return (ports_[id].width & kObserved) != 0; }
   [[nodiscard]] std::optional<double> rate(NameId id) const { return extras_[ports_[id].extra].rate; }
   [[nodiscard]] bool enabled(NameId id) const { return ports_[id].state != State::Idle; }
   [[nodiscard]] bool in_use(NameId id) const {
@@ -143,7 +161,7 @@ class Ports {
   [[nodiscard]] std::uint64_t pairs(NameId id) const {
     const Port& port = ports_[id];
     const std::uint64_t all =
-        std::uint64_t{count(id, Senders)} * (count(id, Receivers) + (port.observed ? 1 : 0));
+        std::uint64_t{count(id, Senders)} * (count(id, Receivers) + (observed(id) ? 1 : 0));
     return port.special ? all - extras_[port.extra].excluded : all;
   }
   // Those that are stored come first, then each crowd's.
@@ -184,6 +202,7 @@ class Ports {
   }
 
  private:
+  static constexpr std::uint32_t kObserved = 1U << 31U;  // In Port::width.
   static constexpr std::size_t kSpare = 64;
   static constexpr std::size_t kMaxCrowds = 6;
 
@@ -195,17 +214,17 @@ class Ports {
     std::uint8_t order = 0;  // If not 0, the array has room for 2^order.
     bool standing = false;   // The environment or a crowd is on this side too.
   };
-  // Ports with one pair are the common case, and a flat list of them is twice as fast as the tree.
+  // Ports with one pair are the common case, and need only a flat list.
   enum class State : std::uint8_t { Idle, Single, Several, Rated };
   struct Port {
     std::array<Queue, 2> queues;
     std::uint32_t width = 0;  // The arity plus one, or 0 before it is opened.
-    std::uint32_t slot = 0;   // In the list or tree for its state.
+    std::uint32_t slot = 0;   // In the collection for its state.
     std::uint32_t extra = 0;  // In extras_, or 0.
     State state = State::Idle;
     bool dirty = false;
-    bool observed = false;
-    bool special = false;  // Its weight is not just the product of its queues' sizes.
+    std::uint8_t group = 0;  // With `slot`, its place among those with several pairs.
+    bool special = false;    // Its weight is not just the product of its queues' sizes.
   };
   struct Extra {
     std::optional<double> rate;
@@ -230,7 +249,7 @@ class Ports {
     port.state = State::Idle;
   }
   void refresh_dirty();
-  void move(NameId id, State state);
+  void leave(Port& port);
   Extra& extra(NameId id) {
     if (ports_[id].extra == 0) add_extra(id);
     return extras_[ports_[id].extra];
@@ -244,7 +263,7 @@ class Ports {
   Arena spilled_;
   Buffer<NameId> dirty_;
   Buffer<NameId> single_;
-  SumTree<std::uint64_t> several_;
+  WeightedSet several_;
   SumTree<double> rated_;
 };
 

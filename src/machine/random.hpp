@@ -1,8 +1,7 @@
-// The one source of chance: xoshiro256++ (Blackman and Vigna), seeded by SplitMix64. The sampling formulas
-// are fixed here because those of the standard library differ from one implementation to the next.
+// The one source of chance: SplitMix64 (Steele, Lea and Flood, 2014). The sampling formulas are fixed here
+// because those of the standard library differ from one implementation to the next.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -19,22 +18,11 @@ constexpr std::uint64_t scramble(std::uint64_t x) {
 
 class Random {
  public:
-  explicit Random(std::uint64_t seed) {
-    for (std::uint64_t& word : state_) word = scramble(seed += 0x9E3779B97F4A7C15ULL);
-  }
+  explicit Random(std::uint64_t seed) : key_(scramble(seed + kGamma)), state_(key_) {}
 
-  std::uint64_t next() {
-    auto& [a, b, c, d] = state_;
-    const std::uint64_t result = std::rotl(a + d, 23) + a;
-    const std::uint64_t shifted = b << 17U;
-    c ^= a;
-    d ^= b;
-    b ^= c;
-    a ^= d;
-    c ^= shifted;
-    d = std::rotl(d, 45);
-    return result;
-  }
+  // Each step of a run has a stream of its own, so the choices of later steps can be foreseen.
+  void begin_stream(std::uint64_t stream) { state_ = key_ + stream * kStreamGap; }
+  std::uint64_t next() { return scramble(state_ += kGamma); }
 
   // Uniform on 0..bound-1, with no bias (Lemire's method). A bound of 1 uses no randomness.
   std::uint64_t below(std::uint64_t bound) {
@@ -44,6 +32,16 @@ class Random {
       const auto low = static_cast<std::uint64_t>(product);
       if (low >= bound || low >= (0 - bound) % bound) [[likely]]
         return static_cast<std::uint64_t>(product >> 64U);
+    }
+  }
+
+  // The same, but a small change in a large bound seldom changes the result.
+  std::uint64_t steadily_below(std::uint64_t bound) {
+    constexpr std::uint64_t kLarge = 1024;
+    if (bound < kLarge) return below(bound);
+    const std::uint64_t rounded = (bound | (std::bit_floor(bound) / 32 - 1)) + 1;
+    for (;;) {
+      if (const std::uint64_t number = below(rounded); number < bound) return number;
     }
   }
 
@@ -57,7 +55,11 @@ class Random {
   }
 
  private:
-  std::array<std::uint64_t, 4> state_{};
+  static constexpr std::uint64_t kGamma = 0x9E3779B97F4A7C15ULL;
+  static constexpr std::uint64_t kStreamGap = 0xD1342543DE82EF95ULL;
+
+  std::uint64_t key_;
+  std::uint64_t state_;
 };
 
 }  // namespace nupi

@@ -9,9 +9,11 @@ namespace nupi {
 struct Machine::Sink {
   Machine& machine;
 
-  [[gnu::always_inline]] void wait(SiteId id, Operands operands) const {
-    if (machine.program_->sites[id].uniform && at_top() && machine.soup_.crowd_at(id) != kNoFrame) {
-      machine.soup_.join_crowd(machine.soup_.crowd_at(id));
+  [[gnu::noinline]] void wait(SiteId id, Operands operands) const {
+    Soup& soup = machine.soup_;
+    if (soup.frames.site_at(id).uniform && at_top() && soup.crowd_at(id) != kNoFrame) {
+      soup.join_crowd(soup.crowd_at(id));
+      tell_of(soup.crowd_at(id));
     } else {
       wait_alone(id, operands);
     }
@@ -19,7 +21,7 @@ struct Machine::Sink {
 
   [[gnu::noinline]] void wait_alone(SiteId id, Operands operands) const {
     Soup& soup = machine.soup_;
-    const Frames::View process = soup.frames.make(id, operands.variables());
+    const Frames::View process = make(id, operands);
     const Branch* const branches = soup.frames.branches(process);
     const std::uint32_t count = process.site->branches.size;
     operands.list += process.site->variables.size;
@@ -34,21 +36,52 @@ struct Machine::Sink {
     if (process.site->uniform && at_top()) soup.consider_crowd(process.frame);
   }
 
-  [[gnu::always_inline]] void wait_simple(SiteId id, std::uint32_t arity, Operands operands) const {
+  [[gnu::always_inline]] void wait_to_send(const Instruction& wait, Operands operands) const {
+    wait_simply<Senders>(machine, wait, operands.list, operands.registers, operands.constants);
+  }
+  [[gnu::always_inline]] void wait_to_receive(const Instruction& wait, Operands operands) const {
+    wait_simply<Receivers>(machine, wait, operands.list, operands.registers, operands.constants);
+  }
+
+  // What `wait_alone` comes to at a simple site, with all that is rare left to it.
+  template <Side kSide>
+  [[gnu::noinline]] static void wait_simply(Machine& machine, const Instruction& wait, const Operand* list,
+                                            const Value* registers, const Value* constants) {
+    Soup& soup = machine.soup_;
+    const Operands operands{list, registers, constants};
+    const auto id = static_cast<SiteId>(wait.a);
+    const auto arity = static_cast<std::uint32_t>(wait.b);
+    const Value channel = operands[soup.frames.site_at(id).variables.size];
+    if (!channel.is_name() || machine.nursery_.is_open() || machine.observer != nullptr ||
+        !(soup.ports.accepts(channel.id(), arity) || machine.open_fresh_port(channel.id(), arity)))
+        [[unlikely]] {
+      Sink{machine}.wait_alone(id, operands);
+      return;
+    }
+    const Frames::View process = soup.frames.make(id, operands.variables());
+    if (machine.home_ != kTopScope) soup.set_parent(Part::process(process.frame), machine.home_);
+    process.offers()[0] = soup.ports.add(channel.id(), kSide, {process.frame, 0});
+  }
+
+  [[nodiscard, gnu::always_inline]] Frames::View make(SiteId id, Operands operands) const {
     const Frames::View process = machine.soup_.frames.make(id, operands.variables());
-    offer(process, 0, arity, operands[process.site->variables.size]);
-    if (!at_top()) place(process);
+    tell_of(process.frame);
+    return process;
+  }
+
+  [[gnu::always_inline]] void tell_of(Frame made) const {
+    if (machine.observer != nullptr) [[unlikely]]
+      machine.observer->made(made);
   }
 
   [[gnu::always_inline]] void offer(const Frames::View& process, std::uint32_t branch, std::uint32_t arity,
                                     Value channel) const {
     Ports& ports = machine.soup_.ports;
     const Party party{process.frame, branch};
-    const Side side = process.side(branch);
     NameId port = channel.id();
-    if (!channel.is_name() || !ports.accepts(port, arity, side)) [[unlikely]]
+    if (!channel.is_name() || !ports.accepts(port, arity)) [[unlikely]]
       port = machine.open_port(channel, party);
-    process.offers()[branch] = ports.add(port, side, party);
+    process.offers()[branch] = ports.add(port, process.side(branch), party);
   }
 
   [[nodiscard]] bool at_top() const { return machine.home_ == kTopScope && !machine.nursery_.is_open(); }
@@ -69,7 +102,7 @@ struct Machine::Sink {
     return true;
   }
 
-  [[nodiscard]] Value draw(Distribution distribution) const {
+  [[nodiscard, gnu::noinline]] Value draw(Distribution distribution) const {
     const Value value =
         machine.drawn_ ? *machine.drawn_
                        : sample(machine.heap(), distribution, machine.evaluator_.message(), machine.random_);
@@ -84,7 +117,7 @@ struct Machine::Sink {
 
   void set_rate(NameId name, double rate) const { machine.set_rate(name, rate); }
 
-  [[nodiscard]] Value now() const { return machine.heap().number(machine.now()); }
+  [[nodiscard, gnu::noinline]] Value now() const { return machine.heap().number(machine.now()); }
   void poll() const { machine.poll_within_step(); }
 
   // A group is closed by the end of its branch, so the last of the parallel parts can still be a tail call.
@@ -99,16 +132,16 @@ struct Machine::Sink {
 
   void begin_sequence() const { open(ScopeKind::Sequence); }
   // Returns whether the right side must wait.
-  [[nodiscard]] bool end_sequence(SiteId sequel, Operands operands) const {
+  [[nodiscard, gnu::noinline]] bool end_sequence(SiteId sequel, Operands operands) const {
     const bool waits = !machine.nursery_.is_empty();
-    if (waits) machine.nursery_.hold(machine.soup_.frames.make(sequel, operands.variables()).frame);
+    if (waits) machine.nursery_.hold(make(sequel, operands).frame);
     close();
     return waits;
   }
 
-  void begin_copy(SiteId replication, Operands operands) const {
+  [[gnu::noinline]] void begin_copy(SiteId replication, Operands operands) const {
     open(ScopeKind::Replication);
-    machine.nursery_.hold(machine.soup_.frames.make(replication, operands.variables()).frame);
+    machine.nursery_.hold(make(replication, operands).frame);
     ++machine.copy_depth_;
   }
   void end_copy() const {
@@ -116,7 +149,7 @@ struct Machine::Sink {
     close();
   }
 
-  void open(ScopeKind kind) const { machine.nursery_.open(machine.heap(), kind); }
+  [[gnu::noinline]] void open(ScopeKind kind) const { machine.nursery_.open(machine.heap(), kind); }
   void close() const { machine.nursery_.close(machine.soup_, machine.heap(), machine.home_); }
 };
 

@@ -104,15 +104,6 @@ void Soup::commit(const Heap& heap, Frame frame, std::vector<ScopeId>& spent) {
   account(frames.view(frame), 1);
 }
 
-void Soup::set_parent(Part part, ScopeId parent) {
-  if (part.is_scope) {
-    scopes[part.id].parent = parent;
-  } else {
-    frames.set_scope(part.id, parent);
-  }
-  ++scopes[parent].running;
-}
-
 // For a part whose parent has stopped being tentative.
 void Soup::adopt(const Heap& heap, Part part) {
   std::vector<Part> rest;

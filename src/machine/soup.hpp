@@ -79,6 +79,15 @@ class Soup {
   // Scopes.
   ScopeId add_scope(ScopeKind kind, ScopeId parent, Frame frame);
   void release_scope(ScopeId scope);
+  // For a parent that is not tentative.
+  void set_parent(Part part, ScopeId parent) {
+    if (part.is_scope) {
+      scopes[part.id].parent = parent;
+    } else {
+      frames.set_scope(part.id, parent);
+    }
+    ++scopes[parent].running;
+  }
   [[nodiscard]] bool tentative(Frame frame) const {
     return frames.scope(frame) != kTopScope && scopes[frames.scope(frame)].tentative;
   }
@@ -116,18 +125,14 @@ class Soup {
   [[nodiscard]] std::vector<ScopeId> ways_to_meet(const Heap& heap, NameId port, Party sender,
                                                   Party receiver) const;
   // One of a port's steps, each as likely as the others.
-  [[gnu::always_inline]] Step pick(const Heap& heap, NameId port, Random& random) const {
-    for (;;) {
-      const Ports::Member sender = ports.pick(port, Senders, random);
-      if (ports.observed(port)) return {port, sender.party};
-      const Ports::Member receiver = ports.pick(port, Receivers, random);
-      Step step{port, sender.party, receiver.party};
-      if (step.actor.frame != step.partner.frame && !tentative(step.actor.frame)) [[likely]]
-        return step;
-      if (const auto way = pick_way(heap, step, sender.number == receiver.number, random))
-        return {port, step.actor, step.partner, *way};
-    }
+  Step pick(const Heap& heap, NameId port, Random& random) const {
+    const Ports::Member sender = ports.pick(port, Senders, random);
+    return ports.observed(port) ? Step{port, sender.party}
+                                : pair_up(heap, port, sender, ports.pick(port, Receivers, random), random);
   }
+  // The step of two members, or if they cannot meet, another pick.
+  Step pair_up(const Heap& heap, NameId port, Ports::Member sender, Ports::Member receiver,
+               Random& random) const;
 
   // Calls visit(frame) once for each waiting process or crowd, in no set order.
   template <class Visit>
@@ -206,10 +211,10 @@ class Soup {
       }
     }
   }
-  std::optional<ScopeId> pick_way(const Heap& heap, Step step, bool same_member, Random& random) const;
+
   void unseal(ScopeId unit);
   void count_heads(ScopeId unit);
-  void set_parent(Part part, ScopeId parent);
+
   void adopt(const Heap& heap, Part part);
   void discard(Part part);
 

@@ -172,14 +172,20 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
   return ways;
 }
 
-std::optional<ScopeId> Soup::pick_way(const Heap& heap, Step step, bool same_member, Random& random) const {
-  if (!tentative(step.partner.frame)) {
-    const bool itself = step.actor.frame == step.partner.frame && same_member &&
-                        frames.site(step.actor.frame).kind != SiteKind::Server;
-    return itself ? std::nullopt : std::optional(kTopScope);
+Step Soup::pair_up(const Heap& heap, NameId port, Ports::Member sender, Ports::Member receiver,
+                   Random& random) const {
+  for (;;) {
+    const Frame frame = sender.party.frame;
+    if (!tentative(frame) || !tentative(receiver.party.frame)) {
+      const bool itself = frame == receiver.party.frame && sender.number == receiver.number &&
+                          frames.site(frame).kind != SiteKind::Server;
+      if (!itself) return {port, sender.party, receiver.party};
+    } else if (const auto ways = ways_to_meet(heap, port, sender.party, receiver.party); !ways.empty()) {
+      return {port, sender.party, receiver.party, ways[random.below(ways.size())]};
+    }
+    sender = ports.pick(port, Senders, random);
+    receiver = ports.pick(port, Receivers, random);
   }
-  const std::vector<ScopeId> ways = ways_to_meet(heap, step.port, step.actor, step.partner);
-  return ways.empty() ? std::nullopt : std::optional(ways[random.below(ways.size())]);
 }
 
 }  // namespace nupi

@@ -22,7 +22,8 @@ struct Calculator::Sink {
   static bool post() { return false; }
   static Value draw(Distribution /*distribution*/) { return {}; }
   static void wait(SiteId /*site*/, Operands /*operands*/) {}
-  static void wait_simple(SiteId /*site*/, std::uint32_t /*arity*/, Operands /*operands*/) {}
+  static void wait_to_send(const Instruction& /*wait*/, Operands /*operands*/) {}
+  static void wait_to_receive(const Instruction& /*wait*/, Operands /*operands*/) {}
   static void split() {}
   static void begin_choice() {}
   static void end_branch() {}

@@ -8,8 +8,8 @@ Emitter::Emitter(Program& target)
       locations_(terms.binders.size()),
       names_(terms.symbols.size(), kSilent) {}
 
-Address Emitter::begin_block(Symbol declaration, std::span<const BinderId> variables) {
-  declaration_ = declaration;
+Address Emitter::begin_block(Symbol owner, std::span<const BinderId> variables) {
+  declaration = owner;
   top = 0;
   for (const BinderId variable : variables) bind(variable, take_registers());
   return here();
@@ -23,7 +23,7 @@ Operand Emitter::take_registers(std::int32_t count) {
 
 Address Emitter::emit(Instruction instruction, Span span) {
   program.code.push_back(instruction);
-  program.origins.push_back({span, declaration_});
+  program.origins.push_back({span, declaration});
   return here() - 1;
 }
 

@@ -12,7 +12,7 @@ class Emitter {
   explicit Emitter(Program& target);
 
   // Starts a block of code whose first registers hold these variables.
-  Address begin_block(Symbol declaration, std::span<const BinderId> variables);
+  Address begin_block(Symbol owner, std::span<const BinderId> variables);
   void bind(BinderId binder, Operand value) { locations_[binder] = value; }
   [[nodiscard]] Operand location(BinderId binder) const { return locations_[binder]; }
 
@@ -35,6 +35,7 @@ class Emitter {
   void call(const Address& entry, std::span<const Operand> arguments, Operand first, bool tail, Span span);
   void link();
 
+  Symbol declaration = kNone;  // Whose code is being emitted.
   Program& program;
   const Terms& terms;
 
@@ -43,7 +44,6 @@ class Emitter {
   std::vector<NameId> names_;  // By Symbol.
   std::unordered_map<std::uint64_t, Operand> constants_;
   std::vector<std::pair<Address, const Address*>> calls_;
-  Symbol declaration_ = kNone;
 };
 
 }  // namespace nupi

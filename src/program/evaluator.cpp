@@ -32,7 +32,12 @@ void Limits::check(std::size_t bytes_held) const {
   }
 }
 
-Evaluator::Evaluator(const Program& program) : heap(program.heap), program_(&program) {
+Evaluator::Evaluator(const Program& program)
+    : heap(program.heap),
+      program_(&program),
+      code_(program.code.data()),
+      operands_(program.operands.data()),
+      constants_(program.constants.data()) {
   stack_.resize(program.registers);
   std::size_t longest = 1;
   for (const Branch& branch : program.branches) longest = std::max<std::size_t>(longest, branch.arity);

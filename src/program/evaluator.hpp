@@ -77,10 +77,21 @@ class Evaluator {
   void begin_range(Value* loop, Value first, Value last) const;
   Value end_list(Value start);
   bool ordered(const Instruction& jump, Value left, Value right);
+  template <class Use>
+  Value with_values(Operands operands, std::int32_t count, const Use& use) {
+    const std::size_t first = items_.size();
+    for (std::int32_t i = 0; i < count; ++i) items_.push_back(operands[i]);
+    const Value result = use(std::span<const Value>(items_.data() + first, items_.end()));
+    items_.resize(first);
+    return result;
+  }
   void check_counts() const;
   void shrink_stack();
 
   const Program* program_;
+  const Instruction* code_;
+  const Operand* operands_;
+  const Value* constants_;
   Buffer<Value> stack_;  // Stale registers are marked too, so each always holds a value that exists.
   Buffer<Address> returns_;
   Buffer<Value> items_;  // Of the lists being built.

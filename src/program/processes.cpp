@@ -1,32 +1,50 @@
 #include "program/processes.hpp"
 
+#include <numeric>
 #include <ranges>
+
+#include "program/sites.hpp"
 
 namespace nupi {
 namespace {
 
 class ProcessCompiler {
  public:
-  ProcessCompiler(Emitter& out, ExpressionCompiler& expressions, const std::vector<SiteId>& site_of)
-      : out_(out), program_(out.program), terms_(out.terms), expressions_(expressions), site_of_(site_of) {}
+  ProcessCompiler(Emitter& out, ExpressionCompiler& expressions, const std::vector<SiteId>& site_of,
+                  const CompileOptions& options)
+      : out_(out),
+        program_(out.program),
+        terms_(out.terms),
+        expressions_(expressions),
+        site_of_(site_of),
+        announced_(program_.definitions.size()) {
+    for (const DefinitionId definition : options.entered) announced_[definition] = true;
+  }
 
-  void definition(DefinitionId id, bool announced) {
+  void definition(DefinitionId id) {
     const Definition& definition = program_.model->definitions[id];
     program_.definitions[id] = out_.begin_block(definition.name, terms_.ids(definition.parameters));
-    if (announced)
-      out_.emit({.op = Op::Enter, .a = static_cast<std::int32_t>(id), .b = out_.top}, definition.span);
+    if (announced_[id]) {
+      std::vector<Operand> parameters(definition.parameters.size);
+      std::iota(parameters.begin(), parameters.end(), 0);
+      announce(id, parameters, definition.span);
+    }
     process(definition.body, true);
   }
 
   void site(Site& site) {
     const Symbol declaration = program_.model->definitions[site.definition].name;
+    may_be_branch_ = site.branches.size == 0;
     if (site.branches.size == 0) {
       site.entry = out_.begin_block(declaration, program_.variables_of(site));
       process(site.kind == SiteKind::Sequel ? site.term : terms_.processes[site.term].next, true);
     }
     for (Branch& branch : std::span(program_.branches).subspan(site.branches.first, site.branches.size)) {
       branch.entry = out_.begin_block(declaration, program_.variables_of(site));
-      continuation(terms_.processes[branch.prefix]);
+      const Process& prefix = terms_.processes[branch.prefix];
+      recurrence_ = branch.stays && site.kind != SiteKind::Server ? last_part(terms_, prefix.next) : kNone;
+      continuation(prefix);
+      if (site.simple) site.entry = branch.entry;
     }
   }
 
@@ -54,9 +72,12 @@ class ProcessCompiler {
     if (prefix.kind == ProcessKind::Output || prefix.kind == ProcessKind::Draw) {
       const Operand top = out_.top;
       const auto message = expressions_.values(prefix.arguments);
-      out_.emit(
-          {.op = Op::Post, .b = static_cast<std::int32_t>(message.size()), .c = out_.operand_list(message)},
-          prefix.span);
+      const bool last =
+          prefix.kind == ProcessKind::Output && terms_.processes[prefix.next].kind == ProcessKind::Nil;
+      out_.emit({Op::Post, static_cast<std::uint8_t>(last), 0, static_cast<std::int32_t>(message.size()),
+                 out_.operand_list(message)},
+                prefix.span);
+      if (last) return;
       out_.top = top;
     }
     for (const BinderId binder : terms_.ids(prefix.binders)) out_.bind(binder, out_.take_registers());
@@ -109,7 +130,7 @@ class ProcessCompiler {
       case ProcessKind::ParOver:
       case ProcessKind::SumOver: repeat(term, chain); break;
       case ProcessKind::Parallel:
-        out_.emit({Op::Split}, term.span);
+        if (!chain.tail || may_be_branch_) out_.emit({Op::Split}, term.span);
         for (const ProcessId part : parts.first(parts.size() - 1)) process(part, false);
         return parts.back();
       case ProcessKind::Choice:
@@ -122,15 +143,65 @@ class ProcessCompiler {
         chain.leave_tail();
         return kNone;
       case ProcessKind::Sequence: break;  // With no site, its left side is 0.
-      case ProcessKind::Call: {
-        const Operand first = out_.top;
-        out_.call(program_.definitions[term.target], expressions_.values(term.arguments), first, chain.tail,
-                  term.span);
-        return kNone;
-      }
+      case ProcessKind::Call: call(id, chain); return kNone;
       default: throw std::logic_error("a process was not resolved");
     }
     return term.next;
+  }
+
+  void call(ProcessId id, Chain& chain) {
+    const Process& term = terms_.processes[id];
+    const Definition& callee = program_.model->definitions[term.target];
+    const Operand first = out_.top;
+    const std::vector<Operand> arguments = expressions_.values(term.arguments);
+    if (id != recurrence_ && !only_waits(callee)) {
+      out_.call(program_.definitions[term.target], arguments, first, chain.tail, term.span);
+      return;
+    }
+    if (announced_[term.target]) announce(term.target, arguments, term.span);
+    if (id == recurrence_) {
+      chain.leave_tail();
+      return;
+    }
+
+    // The callee may be this definition, whose parameters are needed again afterwards.
+    const auto parameters = terms_.ids(callee.parameters);
+    std::vector<Operand> outer;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      outer.push_back(out_.location(parameters[i]));
+      out_.bind(parameters[i], out_.in_register(arguments[i], term.span));
+    }
+    const Symbol caller = std::exchange(out_.declaration, callee.name);
+    enter_site(site_of_[callee.body], terms_.processes[callee.body], chain);
+    out_.declaration = caller;
+    for (std::size_t i = 0; i < parameters.size(); ++i) out_.bind(parameters[i], outer[i]);
+  }
+
+  // Whether a call is best replaced by the wait that it comes to at once.
+  [[nodiscard]] bool only_waits(const Definition& definition) const {
+    constexpr std::size_t kLargest = 4;
+    if (site_of_[definition.body] == kNone) return false;
+    const auto branches = program_.branches_of(program_.sites[site_of_[definition.body]]);
+    const auto is_brief = [&](const Branch& branch) {
+      const ExprId subject = terms_.processes[branch.prefix].subject;
+      return subject == kNone || is_small(subject, 2);
+    };
+    return !branches.empty() && branches.size() <= kLargest && std::ranges::all_of(branches, is_brief);
+  }
+
+  [[nodiscard]] bool is_small(ExprId id, int depth) const {
+    const auto operands = terms_.ids(terms_.exprs[id].operands);
+    return operands.empty() ||
+           (depth > 0 && operands.size() <= 2 &&
+            std::ranges::all_of(operands, [&](ExprId operand) { return is_small(operand, depth - 1); }));
+  }
+
+  void announce(DefinitionId definition, std::span<const Operand> arguments, Span span) {
+    out_.emit({.op = Op::Enter,
+               .a = static_cast<std::int32_t>(definition),
+               .b = static_cast<std::int32_t>(arguments.size()),
+               .c = out_.operand_list(arguments)},
+              span);
   }
 
   void restrict(const Process& term) {
@@ -185,8 +256,8 @@ class ProcessCompiler {
         operands.push_back(subject == kNone ? out_.constant(Value()) : expressions_.value(subject));
       }
       const auto arity = static_cast<std::int32_t>(program_.branches_of(site)[0].arity);
-      out_.emit({site.simple ? Op::WaitSimple : Op::Wait, static_cast<std::uint8_t>(chain.tail), number,
-                 arity, out_.operand_list(operands)},
+      const Op op = !site.simple ? Op::Wait : site.inputs == 0 ? Op::WaitToSend : Op::WaitToReceive;
+      out_.emit({op, static_cast<std::uint8_t>(chain.tail), number, arity, out_.operand_list(operands)},
                 term.span);
     }
   }
@@ -196,6 +267,10 @@ class ProcessCompiler {
   const Terms& terms_;
   ExpressionCompiler& expressions_;
   const std::vector<SiteId>& site_of_;
+  std::vector<bool> announced_;
+  bool may_be_branch_ =
+      true;  // The present block may run as a branch of a choice, as a continuation never does.
+  ProcessId recurrence_ = kNone;  // The call that the present block leaves out, since its process stays.
 };
 
 }  // namespace
@@ -204,11 +279,9 @@ void compile_processes(Emitter& out, ExpressionCompiler& expressions, const std:
                        const CompileOptions& options) {
   Program& program = out.program;
   program.definitions.resize(program.model->definitions.size());
-  std::vector<bool> announced(program.definitions.size());
-  for (const DefinitionId definition : options.entered) announced[definition] = true;
 
-  ProcessCompiler compiler(out, expressions, site_of);
-  for (DefinitionId id = 0; id < program.definitions.size(); ++id) compiler.definition(id, announced[id]);
+  ProcessCompiler compiler(out, expressions, site_of, options);
+  for (DefinitionId id = 0; id < program.definitions.size(); ++id) compiler.definition(id);
   for (Site& site : program.sites) compiler.site(site);
 }
 

@@ -51,12 +51,13 @@ enum class Op : std::uint8_t {
 
   New,         // r[a] = a private name with the Symbol b
   Rate,        // the name b has the rate c
-  Enter,       // definition a is called with b arguments
-  Post,        // the message is the b operands of list c
+  Enter,       // definition a is called with the b operands of list c
+  Post,        // the message is the b operands of list c; `detail` ends the block
   Draw,        // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
   Wait,        // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
-  WaitSimple,  // the same at a simple site; b is the branch's arity
-  Split,       // parallel parts follow
+  WaitToSend,  // the same at a simple site; b is the branch's arity
+  WaitToReceive,
+  Split,  // parallel parts follow
   BeginChoice,
   EndBranch,
   EndChoice,
@@ -79,6 +80,9 @@ enum class BranchKind : std::uint8_t { Output, Input, Tau, RatedTau, After, Draw
 // One prefix that a site offers.
 struct Branch {
   BranchKind kind = BranchKind::Tau;
+  // The process is the same after this branch as before, so it keeps its frame and its offers. That holds for
+  // a server, and where the branch ends by calling its own definition with the same arguments.
+  bool stays = false;
   std::uint32_t arity = 0;  // Of an input or an output.
   // Expects the site's variables in its first registers, then the values received.
   Address entry = 0;
@@ -100,7 +104,8 @@ struct Site {
   bool counted = false;      // At the head of a definition that a property or measure counts.
   bool mixed = false;        // Has an input and an output that might be on one channel.
   bool uniform = false;      // All processes here are alike, so a count can stand for them.
-  bool simple = false;       // One input or output, not replicated, that is neither counted nor uniform.
+  bool simple = false;       // One input or output, neither counted nor uniform. `entry` is its branch's.
+  bool stays = false;        // Of a simple site's branch.
   std::uint16_t inputs = 0;  // A bit for each branch that is an input.
   Slice variables;           // In Program::variables.
   Slice branches;            // In Program::branches.

@@ -10,13 +10,11 @@ namespace nupi {
 // One function, so that the place in the code and the registers stay in the processor's registers.
 template <class Sink>
 void Evaluator::run(Sink sink, Address entry) {
-  const Instruction* const code = program_->code.data();
-  const Value* const constants = program_->constants.data();
-  const Instruction* at = code + entry;
+  const Instruction* at = code_ + entry;
   Value* r = stack_.data();
 
-  const auto get = [&](Operand operand) { return Operands::read(operand, r, constants); };
-  const auto list = [&] { return Operands{program_->operands.data() + at->c, r, constants}; };
+  const auto get = [&](Operand operand) { return Operands::read(operand, r, constants_); };
+  const auto list = [&] { return Operands{operands_ + at->c, r, constants_}; };
   const auto poll = [&] {
     check_counts();
     sink.poll();
@@ -44,11 +42,11 @@ void Evaluator::run(Sink sink, Address entry) {
                    ? Value::small(result)
                    : apply_operator(heap, static_cast<OperatorKind>(at->detail), left, right);
   };
-  const auto jump_if = [&](bool taken) { at = taken ? code + at->a : at + 1; };
+  const auto jump_if = [&](bool taken) { at = taken ? code_ + at->a : at + 1; };
   // Returns false when there is no caller to go back to.
   const auto go_back = [&] {
     if (returns_.empty()) return false;
-    at = code + returns_.pop_back();
+    at = code_ + returns_.pop_back();
     r -= at->b;
     return true;
   };
@@ -76,15 +74,11 @@ void Evaluator::run(Sink sink, Address entry) {
           made(apply_operator(heap, static_cast<OperatorKind>(at->detail), get(at->b), get(at->c)));
           break;
         case Op::Index: r[at->a] = apply_index(heap, get(at->b), get(at->c)); break;
-        case Op::Builtin: {
-          const std::size_t first = items_.size();
-          for (std::int32_t i = 0; i < at->b; ++i) items_.push_back(list()[i]);
-          const Value result =
-              apply_builtin(heap, static_cast<Builtin>(at->detail), {items_.data() + first, items_.end()});
-          items_.resize(first);
-          made(result);
+        case Op::Builtin:
+          made(with_values(list(), at->b, [&](auto values) {
+            return apply_builtin(heap, static_cast<Builtin>(at->detail), values);
+          }));
           break;
-        }
         case Op::Now: r[at->a] = sink.now(); break;
         case Op::BeginList: r[at->a] = Value::small(static_cast<std::int64_t>(items_.size())); break;
         case Op::Append: items_.push_back(get(at->b)); break;
@@ -132,7 +126,7 @@ void Evaluator::run(Sink sink, Address entry) {
           if (base + program_->registers > stack_.size()) [[unlikely]]
             stack_.resize(base + program_->registers);
           r = stack_.data() + base;
-          returns_.push_back(static_cast<Address>(at - code));
+          returns_.push_back(static_cast<Address>(at - code_));
         }
           [[fallthrough]];
         case Op::TailCall:
@@ -146,12 +140,17 @@ void Evaluator::run(Sink sink, Address entry) {
 
         case Op::New: r[at->a] = Value::name(heap.fresh(static_cast<Symbol>(at->b))); break;
         case Op::Rate: sink.set_rate(get(at->b).id(), need_rate(heap, get(at->c))); break;
-        case Op::Enter: sink.enter(static_cast<DefinitionId>(at->a), {r, r + at->b}); break;
+        case Op::Enter:
+          with_values(list(), at->b, [&](auto values) {
+            sink.enter(static_cast<DefinitionId>(at->a), values);
+            return Value();
+          });
+          break;
         case Op::Post: {
           const Operands values = list();
           const std::size_t size = message_size_ = static_cast<std::uint32_t>(at->b);
           for (std::size_t i = 0; i < size; ++i) message_[i] = values[i];
-          if (!sink.post()) return;
+          if (!sink.post() || at->detail != 0) return;
           break;
         }
         case Op::Draw: r[at->a] = sink.draw(static_cast<Distribution>(at->detail)); break;
@@ -159,8 +158,12 @@ void Evaluator::run(Sink sink, Address entry) {
           sink.wait(static_cast<SiteId>(at->a), list());
           if (at->detail != 0 && !go_back()) return;
           break;
-        case Op::WaitSimple:
-          sink.wait_simple(static_cast<SiteId>(at->a), static_cast<std::uint32_t>(at->b), list());
+        case Op::WaitToSend:
+          sink.wait_to_send(*at, list());
+          if (at->detail != 0 && !go_back()) return;
+          break;
+        case Op::WaitToReceive:
+          sink.wait_to_receive(*at, list());
           if (at->detail != 0 && !go_back()) return;
           break;
         case Op::Split: sink.split(); break;

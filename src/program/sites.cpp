@@ -136,10 +136,16 @@ class SiteFinder {
     Site& site = program_.sites[id];
     site.branches = {static_cast<std::uint32_t>(program_.branches.size()),
                      static_cast<std::uint32_t>(prefixes.size())};
+    // Its offers would be the same if it began to wait later.
+    const bool steady = !has_timer(prefixes) && std::ranges::none_of(prefixes, [&](ProcessId prefix) {
+      return might_read_now(terms_.processes[prefix].subject);
+    });
     for (const ProcessId prefix : prefixes) {
       const Process& term = terms_.processes[prefix];
       const BranchKind kind = branch_kind(term);
-      Branch branch{.kind = kind, .prefix = prefix};
+      Branch branch{.kind = kind,
+                    .stays = site.kind == SiteKind::Server || (steady && recurs(site, term)),
+                    .prefix = prefix};
       if (kind == BranchKind::Input) {
         branch.arity = term.binders.size;
         site.inputs |= 1U << (program_.branches.size() - site.branches.first);
@@ -147,7 +153,7 @@ class SiteFinder {
       if (kind == BranchKind::Output) branch.arity = term.arguments.size;
       program_.branches.push_back(branch);
       visit_own_parts(term, id);
-      site.uniform &= !might_read_now(term.subject);
+
       to_visit_.push_back({term.next, id, false});
     }
     const auto branches = program_.branches_of(site);
@@ -155,9 +161,20 @@ class SiteFinder {
       for (const Branch& input : branches)
         site.mixed |= site.kind == SiteKind::Prefixes && might_meet(output, input);
     }
-    site.uniform &= !has_timer(prefixes);
+    site.uniform &= steady;
     site.at_rest |= branches.size() == 1 && branches[0].kind == BranchKind::Output &&
                     terms_.processes[terms_.processes[prefixes[0]].next].kind == ProcessKind::Nil;
+  }
+
+  [[nodiscard]] bool recurs(const Site& site, const Process& prefix) const {
+    const Definition& definition = model_.definitions[site.definition];
+    const Process& call = terms_.processes[last_part(terms_, prefix.next)];
+    return definition.body == site.term && call.kind == ProcessKind::Call && call.target == site.definition &&
+           std::ranges::equal(terms_.ids(call.arguments), terms_.ids(definition.parameters),
+                              [&](ExprId argument, BinderId parameter) {
+                                return terms_.exprs[argument].kind == ExprKind::Variable &&
+                                       terms_.exprs[argument].target == parameter;
+                              });
   }
 
   [[nodiscard]] bool might_meet(const Branch& output, const Branch& input) const {
@@ -217,8 +234,9 @@ class SiteFinder {
     std::uint32_t first = 0;
     for (Site& site : program_.sites) {
       site.uniform &= site.variables.size == 0;
-      site.simple = site.kind == SiteKind::Prefixes && site.branches.size == 1 && !site.uniform &&
-                    !site.counted && program_.branches_of(site)[0].kind <= BranchKind::Input;
+      site.simple = site.branches.size == 1 && !site.uniform && !site.counted &&
+                    program_.branches_of(site)[0].kind <= BranchKind::Input;
+      site.stays = site.simple && program_.branches_of(site)[0].stays;
       site.variables.first = first;
       first += std::exchange(site.variables.size, 0);
     }
@@ -262,6 +280,11 @@ class SiteFinder {
 };
 
 }  // namespace
+
+ProcessId last_part(const Terms& terms, ProcessId id) {
+  const Process& term = terms.processes[id];
+  return term.kind == ProcessKind::Parallel ? terms.ids(term.parts).back() : id;
+}
 
 std::vector<SiteId> find_sites(Program& program, const CompileOptions& options) {
   return SiteFinder(program, options).run();

@@ -1,0 +1,229 @@
+// The path of a step: picking it, and running the code of its parties. The evaluator is compiled here.
+#include "machine/sink.hpp"
+#include "program/run_code.hpp"
+
+namespace nupi {
+namespace {
+
+constexpr std::uint64_t kTidyEvery = 256;  // Steps.
+
+}  // namespace
+
+void Machine::execute(Address entry) { evaluator_.run(Sink{*this}, entry); }
+
+// Returns the first register after the variables.
+[[gnu::always_inline]] inline Value* Machine::load(const Frames::View& frame) {
+  const Value* const variables = frame.variables();
+  const std::size_t count = frame.site->variables.size;
+  Value* const registers = evaluator_.arguments();
+  for (std::size_t i = 0; i < count; ++i) registers[i] = variables[i];
+  return registers + count;
+}
+
+Address Machine::load_scope(Frame frame) {
+  if (observer != nullptr) observer->resuming(frame);
+  load(soup_.frames.view(frame));
+  return soup_.frames.site(frame).entry;
+}
+
+// Runs the code that follows a branch. `stays` is the branch's, and `shared` says that others need the frame.
+[[gnu::always_inline]] inline void Machine::resume(const Frames::View& process, Address entry, bool stays,
+                                                   bool shared, std::span<const Value> received) {
+  const ScopeId home = home_ = process.header->scope;
+  Value* const registers = load(process);
+  for (std::size_t i = 0; i < received.size(); ++i) registers[i] = received[i];
+  if (!stays && !shared) soup_.frames.release(process);
+  evaluator_.run(Sink{*this}, entry);
+  if (home != kTopScope && !stays) leave(home);
+}
+
+[[gnu::always_inline]] inline void Machine::finish_step() {
+  soup_.ports.refresh();
+  random_.begin_stream(steps_);
+}
+
+// What `perform` comes to for two settled processes at simple sites, with nobody watching.
+[[gnu::always_inline]] inline void Machine::meet(const Frames::View& sender, const Frames::View& receiver) {
+  ++steps_;
+  evaluator_.begin_step();
+  const Site& output = *sender.site;
+  const Site& input = *receiver.site;
+  if (!output.stays) soup_.ports.remove(soup_.frames, sender.offers()[0], Senders);
+  if (!input.stays) soup_.ports.remove(soup_.frames, receiver.offers()[0], Receivers);
+  held_ = receiver.frame;
+  resume(sender, output.entry, output.stays, false, {});
+  resume(soup_.frames.view(std::exchange(held_, kNoFrame), input), input.entry, input.stays, false,
+         evaluator_.message());
+  finish_step();
+}
+
+[[gnu::always_inline]] inline void Machine::resume_party(Party party, const Branch& branch, bool shared,
+                                                         std::span<const Value> received) {
+  if (observer != nullptr) [[unlikely]]
+    observer->resuming(party.frame);
+  const Frames::View process = soup_.frames.view(party.frame);
+  resume(process, branch.entry, branch.stays, shared, received);
+  if (observer != nullptr && branch.stays && process.site->kind != SiteKind::Server) [[unlikely]]
+    observer->made(party.frame);
+}
+
+void Machine::perform(Step step) {
+  if (observer != nullptr) [[unlikely]]
+    observer->stepping(step);
+  ++steps_;
+  evaluator_.begin_step();
+  port_ = step.port;
+  const bool paired = step.has_partner();
+  if (soup_.tentative(step.actor.frame) || (paired && soup_.tentative(step.partner.frame))) [[unlikely]]
+    step.partner = commit(step);
+
+  const Frames::View actor = soup_.frames.view(step.actor.frame);
+  const Branch& action = soup_.frames.branches(actor)[step.actor.branch];
+  const bool actor_shared = !action.stays && soup_.withdraw(actor);
+  announcing_ = (!paired || observer != nullptr) && action.kind == BranchKind::Output;
+  if (paired) {
+    const Frames::View partner = soup_.frames.view(step.partner.frame);
+    const Branch& input = soup_.frames.branches(partner)[step.partner.branch];
+    const bool partner_shared = !input.stays && soup_.withdraw(partner);
+    held_ = step.partner.frame;
+    resume_party(step.actor, action, actor_shared, {});
+    held_ = kNoFrame;
+    resume_party(step.partner, input, partner_shared, evaluator_.message());
+  } else {
+    resume_party(step.actor, action, actor_shared, {});
+  }
+  announcing_ = false;
+  port_ = kSilent;
+  finish_step();
+  if (observer != nullptr) [[unlikely]]
+    observer->stepped();
+}
+
+// One part of a sequence has ended. If it was the last, the right side takes the place of the sequence.
+void Machine::leave(ScopeId sequence) {
+  while (sequence != kTopScope && --soup_.scopes[sequence].running == 0) {
+    const Address entry = load_scope(soup_.scopes[sequence].frame);
+    home_ = soup_.scopes[sequence].parent;
+    soup_.release_scope(std::exchange(sequence, home_));
+    execute(entry);
+  }
+}
+
+// Gillespie's direct method, with the first timer in the race. Gives kNone if no step comes by `until`.
+[[gnu::always_inline]] inline NameId Machine::pick_later(Time until) {
+  const double rate = soup_.ports.total_rate();
+  if (rate > 0 && !next_rated_) next_rated_ = time_ + Time::real(random_.exponential() / rate);
+  const bool rated = next_rated_ && (soup_.timers.empty() || *next_rated_ < soup_.timers.first().deadline);
+  if (!rated && soup_.timers.empty()) return kNone;
+
+  const Time next = rated ? *next_rated_ : soup_.timers.first().deadline;
+  if (next == Time::never() && until == Time::never()) [[unlikely]] {
+    throw RunError(Fault::Limit,
+                   {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
+  }
+  if (rated ? next > until : !next.due_by(until)) return kNone;
+  if (!rated) {
+    advance(next);
+    return soup_.ports.pick_instant(random_);
+  }
+  time_ = next;
+  continuous_ = true;
+  next_rated_.reset();
+  return soup_.ports.pick_rated(random_);
+}
+
+// Among many enabled steps, a random one misses the cache at its port, again in the port's queue and again at
+// its frames. A few steps hardly change the picks of those after them, so each of these is fetched some steps
+// ahead.
+[[gnu::noinline]] void Machine::look_ahead() {
+  constexpr std::uint64_t kGap = 2;
+  const auto at = [&](std::uint64_t gaps) -> Forecast& {
+    return forecasts_[(steps_ + gaps * kGap) % forecasts_.size()];
+  };
+  const Ports& ports = soup_.ports;
+  Forecast& far = at(3);
+  far.random = random_;
+  far.random.begin_stream(steps_ + 3 * kGap);
+  far.port = ports.pick_instant(far.random);
+  ports.prefetch(far.port);
+
+  Forecast middle = at(2);
+  Forecast near = at(1);
+  for (const Side side : {Senders, Receivers}) {
+    __builtin_prefetch(ports.foresee(middle.port, side, middle.random));
+    const Party* const party = ports.foresee(near.port, side, near.random);
+    soup_.frames.prefetch(party != nullptr ? party->frame : ports.only_frame(near.port, side));
+  }
+}
+
+// Takes steps up to the count `last`. Returns false if none comes by `until`.
+bool Machine::run_to(std::uint64_t last, Time until) {
+  constexpr std::uint64_t kMany = 8192;
+  Ports& ports = soup_.ports;
+  while (steps_ < last) {
+    const std::uint64_t enabled = ports.instant_steps();
+    if (enabled > kMany) [[unlikely]]
+      look_ahead();
+    const NameId port = enabled > 0 ? ports.pick_instant(random_) : pick_later(until);
+    if (port == kNone) return false;
+    const Ports::Member sender = ports.pick(port, Senders, random_);
+    if (ports.observed(port)) {
+      perform({port, sender.party});
+      continue;
+    }
+    const Ports::Member receiver = ports.pick(port, Receivers, random_);
+    const Frames::View a = soup_.frames.view(sender.party.frame);
+    const Frames::View b = soup_.frames.view(receiver.party.frame);
+    if (a.site->simple && b.site->simple && observer == nullptr && !soup_.tentative(a.frame) &&
+        !soup_.tentative(b.frame)) {
+      meet(a, b);
+    } else {
+      perform(soup_.pair_up(heap(), port, sender, receiver, random_));
+    }
+  }
+  return true;
+}
+
+End Machine::run(const Bounds& bounds) {
+  try {
+    while (steps_ < bounds.steps) {
+      if (!run_to(std::min(bounds.steps, (steps_ / kTidyEvery + 1) * kTidyEvery), bounds.until))
+        return can_step() ? End::Time : ending();
+      if (steps_ % kTidyEvery == 0) tidy();
+      if (limits_.interrupted()) return End::Interrupted;
+    }
+    return can_step() ? End::Steps : ending();
+  } catch (const RunError& error) {
+    if (error.fault != Fault::Interrupt) throw;
+    return End::Interrupted;
+  }
+}
+
+std::optional<Step> Machine::pick(Time until) {
+  const NameId port = soup_.ports.instant_steps() > 0 ? soup_.ports.pick_instant(random_) : pick_later(until);
+  return port == kNone ? std::nullopt : std::optional(soup_.pick(heap(), port, random_));
+}
+
+void Machine::take(const Step& step, std::optional<Value> drawn) {
+  drawn_ = drawn;
+  next_rated_.reset();
+  perform(step);
+  drawn_.reset();
+  if (steps_ % kTidyEvery == 0) tidy();
+}
+
+std::span<const Value> Machine::preview(Party party) {
+  load(soup_.frames.view(party.frame));
+  evaluator_.begin_step();
+  announcing_ = previewing_ = true;
+  try {
+    execute(soup_.frames.branch(party).entry);
+  } catch (const RunError&) {
+    announcing_ = previewing_ = false;  // Nothing has changed, so the machine can go on.
+    throw;
+  }
+  announcing_ = previewing_ = false;
+  return evaluator_.message();
+}
+
+}  // namespace nupi
