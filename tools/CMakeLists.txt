@@ -4,7 +4,12 @@ set_target_properties(nupi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 target_include_directories(nupi PRIVATE nupi)
 
 get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
-target_link_libraries(nupi PRIVATE ${libraries} CLI11::CLI11)
+target_link_libraries(nupi PRIVATE ${libraries} CLI11::CLI11 PkgConfig::libedit PkgConfig::httplib)
+
+file(GLOB page_files CONFIGURE_DEPENDS web/*)
+add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files}
+                   COMMAND ${CMAKE_COMMAND} -DOUTPUT=page_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/web/embed.cmake)
+target_sources(nupi PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
 
 set_property(SOURCE nupi/main.cpp nupi/simulate_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURCE_SPECS="${PROJECT_SOURCE_DIR}/specs")

@@ -12,6 +12,8 @@ build_packages=(
   cmake
   g++
   libcli11-dev
+  libcpp-httplib-dev
+  libedit-dev
   libfmt-dev
   libutf8proc-dev
   libxxhash-dev
@@ -22,7 +24,10 @@ build_packages=(
 )
 test_packages=(
   catch2
+  chromium
+  chromium-driver
   python3
+  tmux
 )
 
 say() { echo "$*" >&2; }

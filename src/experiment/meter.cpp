@@ -81,6 +81,14 @@ void Meter::entered(DefinitionId definition, std::span<const Value> arguments) {
   tallies_.entered(definition, arguments);
 }
 
+void Meter::resuming(Frame frame) {
+  if (next_ != nullptr) next_->resuming(frame);
+}
+
+void Meter::made(Frame frame) {
+  if (next_ != nullptr) next_->made(frame);
+}
+
 void Meter::stepped() {
   if (next_ != nullptr) next_->stepped();
   look();

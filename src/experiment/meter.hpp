@@ -37,6 +37,8 @@ class Meter : Observer {
   void sent(NameId channel, std::span<const Value> message) override;
   void drew(Value value) override;
   void entered(DefinitionId definition, std::span<const Value> arguments) override;
+  void resuming(Frame frame) override;
+  void made(Frame frame) override;
   void stepped() override;
 
   void look();

@@ -37,8 +37,19 @@ std::weak_ordering compare_parties(const Machine& machine, Party a, Party b) {
   const ProcessId first = frames.branch(a).prefix;
   const ProcessId second = frames.branch(b).prefix;
   if (first != second) return machine.program().span_of(first) <=> machine.program().span_of(second);
-  const auto left = frames.variables(a.frame);
-  const auto right = frames.variables(b.frame);
+  return compare_frames(machine, a.frame, b.frame);
+}
+
+std::weak_ordering compare_frames(const Machine& machine, Frame a, Frame b) {
+  const Frames& frames = machine.soup().frames;
+  if (frames.site_id(a) != frames.site_id(b)) {
+    const auto place = [&](Frame frame) {
+      return std::pair(machine.program().span_of(frames.site(frame).term), frames.site_id(frame));
+    };
+    return place(a) <=> place(b);
+  }
+  const auto left = frames.variables(a);
+  const auto right = frames.variables(b);
   return std::lexicographical_compare_three_way(
       left.begin(), left.end(), right.begin(), right.end(),
       [&](Value x, Value y) { return compare_with_serials(machine.heap(), x, y); });

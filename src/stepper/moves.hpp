@@ -27,6 +27,7 @@ std::optional<Distribution> distribution_of(const Machine& machine, Party party)
 
 // Source order, then the order of the variables' values. Neither depends on handles or on garbage.
 std::weak_ordering compare_parties(const Machine& machine, Party a, Party b);
+std::weak_ordering compare_frames(const Machine& machine, Frame a, Frame b);
 
 struct MoveOptions {
   // If given, only the moves in which a party passes are listed.

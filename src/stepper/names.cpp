@@ -36,6 +36,13 @@ std::vector<NameId> private_names_of(const Machine& machine, Frame frame) {
   return names;
 }
 
+std::unordered_map<Symbol, NameId> public_names(const Program& program) {
+  std::unordered_map<Symbol, NameId> names;
+  for (NameId name = kSilent + 1; name < program.publics.size(); ++name)
+    names[program.publics[name].symbol] = name;
+  return names;
+}
+
 std::optional<NameId> channel_of(const Machine& machine, Party party) {
   const Frames& frames = machine.soup().frames;
   if (frames.branch(party).kind > BranchKind::Input) return std::nullopt;
@@ -48,6 +55,15 @@ std::optional<Value> value_in(const Machine& machine, Frame frame, BinderId vari
   const auto found = std::ranges::find(binders, variable);
   if (found == binders.end()) return std::nullopt;
   return frames.variables(frame)[static_cast<std::size_t>(found - binders.begin())];
+}
+
+std::string call_text(const Machine& machine, DefinitionId definition, std::span<const Value> arguments) {
+  std::string text = machine.program().name_of(definition);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    text += i == 0 ? "(" : ", ";
+    text += brief_text(machine.heap(), arguments[i]);
+  }
+  return arguments.empty() ? text : text + ")";
 }
 
 std::string call_text(const Machine& machine, Frame frame) {

@@ -1,6 +1,8 @@
 // The names that values and waiting processes hold, and what a process is called.
 #pragma once
 
+#include <unordered_map>
+
 #include "machine/machine.hpp"
 
 namespace nupi {
@@ -11,13 +13,17 @@ void add_private_names(const Heap& heap, Value value, std::vector<NameId>& names
 // Those in a frame's variables.
 std::vector<NameId> private_names_of(const Machine& machine, Frame frame);
 
+std::unordered_map<Symbol, NameId> public_names(const Program& program);
+
 // The channel of an input or an output.
 std::optional<NameId> channel_of(const Machine& machine, Party party);
 
 // The value of a variable, if the frame holds it.
 std::optional<Value> value_in(const Machine& machine, Frame frame, BinderId variable);
 
-// "Fork(2)": the definition that a frame waits in, with `_` for each argument that it no longer holds.
+// "Fork(2)"
+std::string call_text(const Machine& machine, DefinitionId definition, std::span<const Value> arguments);
+// The same for the definition that a frame waits in, with `_` for each argument that it no longer holds.
 std::string call_text(const Machine& machine, Frame frame);
 
 }  // namespace nupi

@@ -5,7 +5,7 @@
 #include <array>
 #include <filesystem>
 
-#include "syntax/unicode.hpp"
+#include "stepper/shape.hpp"
 
 namespace nupi {
 namespace {
@@ -15,11 +15,7 @@ using Kind = Record::Kind;
 // A record holds whole values, but a sentence should fit a line or two.
 std::string listed(const std::vector<std::string>& texts) {
   constexpr std::size_t kLongest = 160;
-  std::string text = fmt::format("{}", fmt::join(texts, ", "));
-  if (text.size() <= kLongest) return text;
-  std::size_t end = kLongest;
-  while (continues_character(text[end])) --end;
-  return text.substr(0, end) + "...";
+  return cut_short(fmt::format("{}", fmt::join(texts, ", ")), kLongest);
 }
 
 std::string action_of(const Record& record) {
@@ -27,14 +23,17 @@ std::string action_of(const Record& record) {
   switch (record.kind) {
     case Kind::Communication:
       return fmt::format("{} {}{} on {}", values.empty() ? "signals" : fmt::format("sends {} to", values),
-                         record.across > 0 ? "another copy of " : "", record.partner.who, record.channel);
+                         record.across > 0 ? "another copy of " : "", abridged(record.partner.who),
+                         record.channel);
     case Kind::Output:
       if (record.channel == "print") return values.empty() ? "prints an empty line" : "prints " + values;
       return "outputs " + label_of(record);
     case Kind::Timer: return "ends its wait " + record.actor.prefix;
-    case Kind::Draw:
-      return fmt::format("draws {}{}", record.actor.prefix.substr(std::string_view("draw ").size()),
+    case Kind::Draw: {
+      const std::string& prefix = record.actor.prefix;
+      return fmt::format("draws {}{}", prefix.substr(prefix.find(' ') + 1),
                          values.empty() ? "" : " and gets " + values);
+    }
     default: return "takes a silent step";
   }
 }
@@ -74,7 +73,7 @@ std::string label_of(const Record& record) {
 std::string sentence_of(const Record& record) {
   if (record.kind == Kind::Wait) return fmt::format("time passes until {}", record.time);
   if (record.kind == Kind::Add) return "added " + record.process;
-  std::string text = fmt::format("{} {}", record.actor.who, action_of(record));
+  std::string text = fmt::format("{} {}", abridged(record.actor.who), action_of(record));
   if (record.rate) text += fmt::format(" at rate {:g}", *record.rate);
   if (!record.extruded.empty()) text += ", extruding the scope of " + listed(record.extruded);
   return text;
@@ -108,6 +107,7 @@ Json to_json(const Record& record) {
   if (record.kind == Kind::Communication) object.set("partner", to_json(record.partner));
   if (record.across > 0) object.set("across", record.across);
   if (record.kind == Kind::Add) object.set("process", record.process);
+  if (record.fails) object.set("fails", true);
   if (record.starts_loop) object.set("starts_loop", true);
   if (!record.notes.empty()) object.set("notes", record.notes);
   return object;

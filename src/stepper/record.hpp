@@ -42,6 +42,7 @@ struct Record {
   std::vector<std::string> extruded;  // The private names that are new to the receiver.
   std::string process;                // What was added.
 
+  bool fails = false;        // It ended the run with an error, so its values may be missing.
   bool starts_loop = false;  // The trace ends in the state that it had before this step.
   std::vector<std::string> notes;
 

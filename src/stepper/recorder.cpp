@@ -128,30 +128,26 @@ Record Narrator::preview(Machine& machine, const Move& move) {
 }
 
 Recorder::Recorder(Machine& machine, std::function<void(Record)> receive)
-    : machine_(machine), next_(std::exchange(machine.observer, this)), receive_(std::move(receive)) {}
+    : Relay(machine), receive_(std::move(receive)) {}
 
 void Recorder::stepping(const Step& step) {
   record_ = narrator.outline(machine_, step);
   known_ = known_to_receiver(machine_, step);
-  if (next_ != nullptr) next_->stepping(step);
+  Relay::stepping(step);
 }
 
 void Recorder::sent(NameId channel, std::span<const Value> message) {
   add_message(*record_, machine_.heap(), message, std::move(known_));
-  if (next_ != nullptr) next_->sent(channel, message);
+  Relay::sent(channel, message);
 }
 
 void Recorder::drew(Value value) {
   record_->values = {value_text(machine_.heap(), value)};
-  if (next_ != nullptr) next_->drew(value);
-}
-
-void Recorder::entered(DefinitionId definition, std::span<const Value> arguments) {
-  if (next_ != nullptr) next_->entered(definition, arguments);
+  Relay::drew(value);
 }
 
 void Recorder::stepped() {
-  if (next_ != nullptr) next_->stepped();
+  Relay::stepped();
   receive_(*std::exchange(record_, std::nullopt));
 }
 

@@ -3,6 +3,7 @@
 
 #include "stepper/moves.hpp"
 #include "stepper/record.hpp"
+#include "stepper/relay.hpp"
 
 namespace nupi {
 
@@ -30,12 +31,9 @@ class Narrator {
 
 // While it lives it is the machine's observer, and hands on a record of each step, whether `run` or `take`
 // made it. An observer that the machine already had goes on hearing everything.
-class Recorder : public Observer {
+class Recorder : public Relay {
  public:
   Recorder(Machine& machine, std::function<void(Record)> receive);
-  Recorder(const Recorder&) = delete;
-  Recorder& operator=(const Recorder&) = delete;
-  ~Recorder() override { machine_.observer = next_; }
 
   Narrator narrator;
 
@@ -45,12 +43,9 @@ class Recorder : public Observer {
   void stepping(const Step& step) override;
   void sent(NameId channel, std::span<const Value> message) override;
   void drew(Value value) override;
-  void entered(DefinitionId definition, std::span<const Value> arguments) override;
   void stepped() override;
 
  private:
-  Machine& machine_;
-  Observer* next_;
   std::function<void(Record)> receive_;
   std::optional<Record> record_;
   std::vector<NameId> known_;  // The private names that the receiver holds.

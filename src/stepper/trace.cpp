@@ -2,7 +2,7 @@
 
 namespace nupi {
 
-TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& header) : file_(path) {
+Json to_json(const TraceHeader& header) {
   Json object;
   object.set("format", "nupi-trace")
       .set("version", kTraceVersion)
@@ -12,7 +12,11 @@ TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& h
       .set("main", header.main)
       .set("seed", header.seed)
       .set("untimed", header.untimed);
-  file_.write(object.dump() + '\n');
+  return object;
+}
+
+TraceWriter::TraceWriter(const std::filesystem::path& path, const TraceHeader& header) : file_(path) {
+  file_.write(to_json(header).dump() + '\n');
 }
 
 }  // namespace nupi

@@ -18,6 +18,8 @@ struct TraceHeader {
   bool untimed = false;
 };
 
+Json to_json(const TraceHeader& header);
+
 // The file appears, whole, at commit(). Every member may throw FileError.
 class TraceWriter {
  public:
@@ -28,6 +30,32 @@ class TraceWriter {
 
  private:
   FileWriter file_;
+};
+
+// Its message starts with the file and the line.
+class TraceError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Reads one line at a time. Every member may throw TraceError.
+class TraceReader {
+ public:
+  explicit TraceReader(const std::filesystem::path& path);
+
+  [[nodiscard]] const TraceHeader& header() const { return header_; }
+  std::optional<Record> next();
+  // "file:line:1", of the latest record.
+  [[nodiscard]] std::string place() const;
+
+ private:
+  bool read_line();
+
+  std::filesystem::path path_;
+  std::ifstream file_;
+  std::string line_;
+  std::uint64_t line_number_ = 0;
+  TraceHeader header_;
 };
 
 }  // namespace nupi

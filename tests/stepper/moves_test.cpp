@@ -1,9 +1,27 @@
-#include "stepper/models.hpp"
+#include "program/compile.hpp"
+#include "stepper/recorder.hpp"
+#include "support/catch.hpp"
+#include "support/run.hpp"
 
 namespace nupi::test {
 namespace {
 
 using Texts = std::vector<std::string>;
+
+Machine started(const std::string& text, std::uint64_t seed = 1) {
+  const auto model = std::make_shared<const Model>(load_model({"m.pi", text}));
+  Machine machine(compile(model), seed);
+  machine.start(model->main);
+  return machine;
+}
+
+std::vector<std::string> sentences(Machine& machine, const std::vector<Move>& moves) {
+  Narrator narrator;
+  std::vector<std::string> texts;
+  texts.reserve(moves.size());
+  for (const Move& move : moves) texts.push_back(sentence_of(narrator.preview(machine, move)));
+  return texts;
+}
 
 Texts listed(const std::string& model) {
   Machine machine = started(model);

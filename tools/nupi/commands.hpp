@@ -16,6 +16,7 @@ ExitStatus simulate_command(CommandLine& line);
 ExitStatus merge_command(CommandLine& line);
 ExitStatus explore_command(CommandLine& line);
 ExitStatus verify_command(CommandLine& line);
+ExitStatus step_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -31,6 +32,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"merge", merge_command, "Join the shards of a simulation"},
     {"explore", explore_command, "Build the exact state graph"},
     {"verify", verify_command, "Check CTL properties over every behaviour"},
+    {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
 });
 
 }  // namespace nupi::cli

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "console.hpp"
+#include "support/files.hpp"
 
 namespace nupi::cli {
 
@@ -40,6 +41,14 @@ std::shared_ptr<const Program> compile_model(const std::shared_ptr<const Model>&
     return compile(model, options);
   } catch (const RunError& error) {
     fail(error.diagnostic, error.fault, model->sources, flags);
+  }
+}
+
+void refuse_to_replace(const Model& model, const std::string& path) {
+  for (FileId file = 0; file < model.sources.size(); ++file) {
+    std::error_code error;
+    if (std::filesystem::equivalent(model.sources.path(file), path, error))
+      throw FileError(fmt::format("{} is a part of the model; choose another name", path));
   }
 }
 

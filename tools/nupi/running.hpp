@@ -26,6 +26,9 @@ ExitStatus status_of(Fault fault);
 std::shared_ptr<const Program> compile_model(const std::shared_ptr<const Model>& model,
                                              const ModelFlags& flags, const CompileOptions& options = {});
 
+// Throws FileError if writing to the path would replace one of the model's own files.
+void refuse_to_replace(const Model& model, const std::string& path);
+
 // A line for each entry, and one for the processes that are not listed.
 std::string leftovers_text(const Leftovers& leftovers, const Program& program);
 

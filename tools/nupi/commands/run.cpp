@@ -6,6 +6,7 @@
 #include "experiment/meter.hpp"
 #include "measure_flags.hpp"
 #include "running.hpp"
+#include "stepper/tracer.hpp"
 
 namespace nupi::cli {
 namespace {
@@ -19,6 +20,7 @@ struct RunFlags {
   std::optional<double> until;
   std::optional<std::uint64_t> listed;
   std::optional<std::uint64_t> memory;
+  std::optional<std::string> trace;
 };
 
 RunFlags parse_flags(CommandLine& line) {
@@ -31,6 +33,7 @@ RunFlags parse_flags(CommandLine& line) {
   line.count(
       {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 10 at rest)"},
       flags.listed);
+  line.text({"--trace", "OUT", "Write each step to this file, for 'nupi step --replay'"}, flags.trace);
   add_memory_flag(line, flags.memory);
   add_model_flags(line, flags.model);
   line.parse({"nupi run model.pi", "nupi run model.pi -D N=8 --seed 7 --until 100 --json"});
@@ -76,8 +79,16 @@ ExitStatus run_command(CommandLine& line) {
   const RunFlags flags = parse_flags(line);
   const auto model = std::make_shared<const Model>(
       load_model(flags.path, flags.model, load_options(flags.model, flags.measures)));
-  const Measures measures = compile_measures(model, flags.model);
+  const Measures measures =
+      compile_measures(model, flags.model, flags.trace ? options_for_cast(*model) : CompileOptions());
   Machine machine(measures.program, flags.seed, limits_for(flags.memory));
+  std::optional<Tracer> tracer;
+  if (flags.trace) {
+    refuse_to_replace(*model, *flags.trace);
+    const ModelFlags& given = flags.model;
+    tracer.emplace(machine, *flags.trace,
+                   TraceHeader{flags.path, given.settings, given.with, given.main, flags.seed});
+  }
 
   Json output = Json::array();
   machine.log = [&](std::string_view text) {
@@ -103,7 +114,7 @@ ExitStatus run_command(CommandLine& line) {
   End end = End::Interrupted;
   const auto end_time = [&] { return end == End::Time ? flags.until.value_or(0) : machine.now(); };
   try {
-    machine.start(model->main);
+    tracer ? tracer->start(model->main) : machine.start(model->main);
     meter.begin();
     end = meter.run({flags.steps, flags.until ? Time::decimal(*flags.until) : Time::never()});
     if (end != End::Interrupted) meter.read(end_time(), readings);
@@ -111,11 +122,14 @@ ExitStatus run_command(CommandLine& line) {
     if (error.fault != Fault::Interrupt) {
       const Diagnostics diagnostics{explain(error, machine)};
       print_diagnostics(diagnostics, model->sources);
+      if (tracer) tracer->commit(&error);
       if (flags.model.json)
         write_json(result("error", machine.now()).set("diagnostics", to_json(diagnostics, model->sources)));
       return status_of(error.fault);
     }
   }
+
+  if (tracer) tracer->commit();
 
   const double time = end_time();
   const Leftovers leftovers = leftovers_of(machine, end, flags);
