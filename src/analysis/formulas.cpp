@@ -1,5 +1,6 @@
 #include "analysis/formulas.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "analysis/report.hpp"
@@ -49,6 +50,7 @@ void gather_formulas(const std::vector<ParsedFile>& files, const LoadOptions& op
   for (const ParsedFile& file : files) {
     const std::vector<Fairness>& fairness = file.declarations.fairness;
     model.fairness.insert(model.fairness.end(), fairness.begin(), fairness.end());
+    std::ranges::copy(file.declarations.queries, std::back_inserter(model.queries));
   }
   model.extra_properties =
       parse_extra<Property>(options.formulas, "<formula>", parse_formula, model, diagnostics);

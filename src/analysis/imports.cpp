@@ -69,13 +69,23 @@ class Importer {
   void open(const Input& input, Span wanted_at) {
     try {
       const FileId id = model_.sources.add(input.path, input.text ? *input.text : read_file(input.path));
-      open_.push_back(
-          {identity_of(input.path), {id, parse_file(model_.sources, id, model_.terms, diagnostics_)}});
+      open_.push_back({identity_of(input.path), {id, parse(id)}});
       index_[open_.back().identity] = kStillOpen;
     } catch (const FileError& error) {
       report_error(diagnostics_, "unreadable-file", wanted_at, error.what());
       complete_ = false;
     }
+  }
+
+  Declarations parse(FileId id) {
+    const bool is_main = id == 0 && complete_;
+    if (is_main && options_.reader != nullptr)
+      return options_.reader(model_.sources, id, model_.terms, diagnostics_);
+    Declarations declarations = parse_file(model_.sources, id, model_.terms, diagnostics_);
+    if (is_main && !diagnostics_.empty() && !options_.syntax_advice.empty()) {
+      diagnostics_.front().notes.push_back({options_.syntax_advice});
+    }
+    return declarations;
   }
 
   void close() {

@@ -17,6 +17,10 @@ struct Input {
   std::optional<std::string> text;
 };
 
+// Reads a file in some notation. Like `parse_file`, it returns terms whose names are not yet resolved, with
+// their spans in that file. Every name must be legal in .pi.
+using Reader = Declarations (*)(const Sources& sources, FileId file, Terms& terms, Diagnostics& diagnostics);
+
 struct LoadOptions {
   std::vector<std::string> settings;  // NAME=VALUE, for params.
   std::vector<Input> with;            // Files whose declarations are added, in order.
@@ -26,6 +30,9 @@ struct LoadOptions {
   std::vector<std::string> formulas;  // Such as those of --ctl, for Model::extra_properties.
   std::vector<std::string> measures;  // Such as a stop condition, for Model::extra_measures.
   bool all_warnings = false;  // Also those that follow names through the whole model, which take longer.
+  Reader reader = nullptr;    // For the main file, if that is in a dialect. All other files are .pi.
+  std::string dialect;        // That reader's name, for traces.
+  std::string syntax_advice;  // A note for the first syntax error of a main file that was read as .pi.
 };
 
 // If the diagnostics hold an error, only the model's sources may be used.

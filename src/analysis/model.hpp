@@ -22,6 +22,7 @@ struct Model {
   std::vector<Property> properties;
   std::vector<Fairness> fairness;
   std::vector<Measure> measures;
+  std::vector<EquivalenceQuery> queries;
   // From LoadOptions, in their order. Each is named by its text.
   std::vector<Property> extra_properties;
   std::vector<Measure> extra_measures;

@@ -1,6 +1,6 @@
 #include "analysis/show.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -28,7 +28,7 @@ class ModelPrinter {
     section(model_.fairness, &ModelPrinter::fairness);
     section(model_.measures, &ModelPrinter::measure);
     if (notation_ == Notation::Latex) return latex::document(text_);
-    return text_ + other_main();
+    return text_ + other_main() + queries();
   }
 
  private:
@@ -114,6 +114,27 @@ class ModelPrinter {
     if (start == "Main") return "";
     const bool taken = std::ranges::count(model_.definitions, symbols_.find("Main"), &Definition::name) > 0;
     return taken ? fmt::format("\n// Run with --main {}\n", start) : fmt::format("\ndef Main = {}\n", start);
+  }
+
+  // .pi text has no place for these, so each becomes the command that asks it.
+  [[nodiscard]] std::string queries() const {
+    std::string text;
+    for (const EquivalenceQuery& query : model_.queries) {
+      std::vector<std::string> names;
+      names.reserve(query.distinct.size());
+      for (const Symbol name : query.distinct) names.push_back(symbols_[name]);
+      text += fmt::format("\n// {}\n//   nupi equiv FILE {} {} --open{}", query.text,
+                          argument(symbols_[query.left]), argument(symbols_[query.right]),
+                          query.weak ? " --weak" : "");
+      if (!names.empty()) text += " --distinct " + argument(fmt::to_string(fmt::join(names, ",")));
+      text += '\n';
+    }
+    return text;
+  }
+
+  // Of the characters in a name, only a prime means something to a shell.
+  static std::string argument(const std::string& names) {
+    return names.find('\'') == std::string::npos ? names : fmt::format("\"{}\"", names);
   }
 
   const Model& model_;

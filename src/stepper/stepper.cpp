@@ -292,8 +292,8 @@ void Stepper::walk(std::uint64_t from, std::uint64_t to,
 }
 
 TraceHeader Stepper::header() const {
-  TraceHeader header{setup_.input.path, setup_.options.settings, {}, setup_.options.main,
-                     setup_.seed,       setup_.untimed};
+  TraceHeader header{setup_.input.path, setup_.options.settings, {}, setup_.options.main, setup_.seed,
+                     setup_.untimed,    setup_.options.dialect};
   for (const Input& with : setup_.options.with) header.with.push_back(with.path);
   return header;
 }

@@ -12,6 +12,7 @@ Json to_json(const TraceHeader& header) {
       .set("main", header.main)
       .set("seed", header.seed)
       .set("untimed", header.untimed);
+  if (!header.from.empty()) object.set("from", header.from);
   return object;
 }
 

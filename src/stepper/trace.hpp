@@ -16,6 +16,7 @@ struct TraceHeader {
   std::optional<std::string> main;
   std::uint64_t seed = 1;
   bool untimed = false;
+  std::string from;  // The dialect; empty for .pi.
 };
 
 Json to_json(const TraceHeader& header);

@@ -57,6 +57,7 @@ TraceHeader parse_header(const std::string& line) {
   read_if_there(object, "model", header.model);
   read_if_there(object, "settings", header.settings);
   read_if_there(object, "with", header.with);
+  read_if_there(object, "from", header.from);
   read_if_there(object, "seed", header.seed);
   read_if_there(object, "untimed", header.untimed);
   if (has(object, "main")) header.main = field<std::string>(object, "main");

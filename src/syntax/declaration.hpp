@@ -67,6 +67,16 @@ struct Measure {
   ExprId value = kNone;
 };
 
+// A file's own question whether two processes are open bisimilar. Only some dialects can ask one.
+struct EquivalenceQuery {
+  Symbol left = kNone;  // Each names a definition with no parameters.
+  Symbol right = kNone;
+  bool weak = false;
+  std::vector<Symbol> distinct;  // Public names that are never made equal. None comes twice.
+  Span span;                     // The whole query.
+  std::string text;              // As written, on one line.
+};
+
 struct Declarations {
   std::vector<Import> imports;
   std::vector<Param> params;
@@ -77,6 +87,7 @@ struct Declarations {
   std::vector<Property> properties;
   std::vector<Fairness> fairness;
   std::vector<Measure> measures;
+  std::vector<EquivalenceQuery> queries;
 };
 
 }  // namespace nupi

@@ -17,6 +17,7 @@ ExitStatus merge_command(CommandLine& line);
 ExitStatus explore_command(CommandLine& line);
 ExitStatus verify_command(CommandLine& line);
 ExitStatus step_command(CommandLine& line);
+ExitStatus import_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -33,6 +34,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"explore", explore_command, "Build the exact state graph"},
     {"verify", verify_command, "Check CTL properties over every behaviour"},
     {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
+    {"import", import_command, "Print another tool's model as .pi text"},
 });
 
 }  // namespace nupi::cli

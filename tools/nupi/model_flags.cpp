@@ -1,8 +1,11 @@
 #include "model_flags.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "console.hpp"
+#include "dialects/dialects.hpp"
 #include "exit_status.hpp"
 #include "support/files.hpp"
 
@@ -21,10 +24,21 @@ fs::path bundled_library() {
 
 }  // namespace
 
+std::string dialect_list() {
+  std::vector<std::string> entries;
+  for (const Dialect& dialect : dialects())
+    entries.push_back(fmt::format("{} ({})", dialect.name, dialect.tools));
+  return fmt::to_string(fmt::join(entries, ", "));
+}
+
 void add_model_flags(CommandLine& line, ModelFlags& flags) {
   line.texts({"-D", "NAME=VALUE", "Set a param"}, flags.settings);
   line.text({"--main", "NAME", "Start at this definition, not at Main"}, flags.main);
   line.texts({"--with", "FILE", "Add this file's declarations and overrides"}, flags.with);
+  std::vector<std::string> names;
+  for (const Dialect& dialect : dialects()) names.emplace_back(dialect.name);
+  line.choice({"--from", "DIALECT", fmt::format("The model's notation: {}", fmt::join(names, ", "))},
+              flags.from, names);
   line.flag("--json", flags.json, "Print the result as one JSON object");
 }
 
@@ -37,6 +51,9 @@ Input input_for(const std::string& path) {
 LoadOptions load_options(const ModelFlags& flags) {
   LoadOptions options{.settings = flags.settings, .main = flags.main, .library = bundled_library()};
   for (const std::string& path : flags.with) options.with.push_back(input_for(path));
+  if (const Dialect* dialect = find_dialect(flags.from)) options.reader = dialect->read;
+  options.dialect = flags.from;
+  options.syntax_advice = "if this is another tool's model, name its dialect with --from: " + dialect_list();
   return options;
 }
 

@@ -1,4 +1,4 @@
-// What every command that loads a model shares: -D, --main, --with, --json, and `-` for standard input.
+// What every command that loads a model shares: -D, --main, --with, --from, --json, and `-` as a file.
 #pragma once
 
 #include <optional>
@@ -15,9 +15,13 @@ struct ModelFlags {
   std::vector<std::string> with;
   std::optional<std::string> main;
   bool json = false;
+  std::string from;  // A dialect, or empty.
 };
 
 void add_model_flags(CommandLine& line, ModelFlags& flags);
+
+// "mwb (Mobility Workbench, ABC), pifra (pifra), ..."
+std::string dialect_list();
 
 // Standard input is read once, and is the same text whenever `-` is named again.
 Input input_for(const std::string& path);

@@ -86,8 +86,9 @@ ExitStatus run_command(CommandLine& line) {
   if (flags.trace) {
     refuse_to_replace(*model, *flags.trace);
     const ModelFlags& given = flags.model;
-    tracer.emplace(machine, *flags.trace,
-                   TraceHeader{flags.path, given.settings, given.with, given.main, flags.seed});
+    tracer.emplace(
+        machine, *flags.trace,
+        TraceHeader{flags.path, given.settings, given.with, given.main, flags.seed, false, given.from});
   }
 
   Json output = Json::array();

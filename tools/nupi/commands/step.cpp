@@ -43,6 +43,7 @@ void adopt(const TraceHeader& header, StepFlags& flags) {
   ModelFlags& model = flags.model;
   model.settings.insert(model.settings.begin(), header.settings.begin(), header.settings.end());
   if (model.with.empty()) model.with = header.with;
+  if (model.from.empty()) model.from = header.from;
   if (!model.main) model.main = header.main;
   if (!flags.seed) flags.seed = header.seed;
   flags.untimed |= header.untimed;

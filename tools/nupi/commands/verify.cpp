@@ -170,7 +170,8 @@ ExitStatus verify_command(CommandLine& line) {
                                              .settings = flags.model.settings,
                                              .with = flags.model.with,
                                              .main = flags.model.main,
-                                             .untimed = flags.search.untimed});
+                                             .untimed = flags.search.untimed,
+                                             .from = flags.model.from});
   }
 
   try {
