@@ -38,6 +38,8 @@ class Observer {
   virtual void resuming(Frame /*frame*/) {}
   // That code made a frame, whose offers may be still to come, or added a member to the crowd of this one.
   virtual void made(Frame /*frame*/) {}
+  // An Op::Compare, of a program that has an environment.
+  virtual void compared(const Instruction& /*comparison*/, Value /*left*/, Value /*right*/) {}
   // The step is over.
   virtual void stepped() {}
 };
@@ -66,6 +68,8 @@ class Machine {
   std::optional<Step> pick(Time until = Time::never());
   // `drawn` is the value of a draw, in place of a random one.
   void take(const Step& step, std::optional<Value> drawn = std::nullopt);
+  // An input takes a message from the environment. For an output to it, `take` a step with no partner.
+  void receive(Party input, std::span<const Value> message);
   // Moves the clock, which must not pass the first timer. A `continuous` time is one that a rate led to.
   void advance(Time to, bool continuous = false);
   // The values that an output would send, or the arguments of a draw. They last until the next call.

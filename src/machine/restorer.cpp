@@ -49,6 +49,12 @@ void Restorer::open(ScopeKind kind, SiteId site, std::span<const Value> variable
 
 void Restorer::close() { Machine::Sink{machine_}.close(); }
 
+void Restorer::retry_match(SiteId site, std::span<const Value> variables) {
+  open(ScopeKind::Group, kNone, {});
+  start_sequel(site, variables);
+  close();
+}
+
 void Restorer::start_sequel(SiteId site, std::span<const Value> variables) {
   machine_.call(machine_.program().sites[site].entry, variables);
 }

@@ -28,6 +28,8 @@ class Restorer {
   void close();
   // Starts the right side of a `;`. It throws as a step does.
   void start_sequel(SiteId site, std::span<const Value> variables);
+  // Tries a waiting match again, in place of adding it. It throws as a step does.
+  void retry_match(SiteId site, std::span<const Value> variables);
   // Call this before the machine is asked for its steps.
   void finish() { machine_.soup_.ports.refresh(); }
 

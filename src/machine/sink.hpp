@@ -115,6 +115,10 @@ struct Machine::Sink {
       machine.observer->entered(definition, arguments);
   }
 
+  [[gnu::cold, gnu::noinline]] void compare(const Instruction& comparison, Value left, Value right) const {
+    if (machine.observer != nullptr) machine.observer->compared(comparison, left, right);
+  }
+
   void set_rate(NameId name, double rate) const { machine.set_rate(name, rate); }
 
   [[nodiscard, gnu::noinline]] Value now() const { return machine.heap().number(machine.now()); }

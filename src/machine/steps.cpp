@@ -212,6 +212,16 @@ void Machine::take(const Step& step, std::optional<Value> drawn) {
   if (steps_ % kTidyEvery == 0) tidy();
 }
 
+void Machine::receive(Party input, std::span<const Value> message) {
+  ++steps_;
+  evaluator_.begin_step();
+  next_rated_.reset();
+  if (soup_.tentative(input.frame)) commit({soup_.frames.offer(input).port, input});
+  const Branch& branch = soup_.frames.branch(input);
+  resume_party(input, branch, !branch.stays && soup_.withdraw(soup_.frames.view(input.frame)), message);
+  finish_step();
+}
+
 std::span<const Value> Machine::preview(Party party) {
   load(soup_.frames.view(party.frame));
   evaluator_.begin_step();

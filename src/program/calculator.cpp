@@ -16,6 +16,8 @@ struct Calculator::Sink {
     return calculator.heap().number(*calculator.now);
   }
 
+  static void compare(const Instruction& /*comparison*/, Value /*left*/, Value /*right*/) {}
+
   // An expression holds no process, so none of these is ever called.
   static void set_rate(NameId /*name*/, double /*rate*/) {}
   static void enter(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}

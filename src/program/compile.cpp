@@ -36,6 +36,7 @@ std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const
   const Model& source = *model;
   Heap heap(std::shared_ptr<const Symbols>(model, &source.terms.symbols));
   auto program = std::make_shared<Program>(Program{.model = std::move(model), .heap = std::move(heap)});
+  program->has_environment = options.has_environment;
   program->publics.emplace_back();  // kSilent
   program->constants.resize(source.params.size());
 

@@ -20,6 +20,11 @@ struct CompileOptions {
   std::vector<DefinitionId> entered;  // An observer hears of the calls of these.
   std::vector<BinderId> looked_at;    // Parameters that are kept at their definition's head, even if unused.
   std::vector<Query> queries;
+
+  // These two are for the labelled semantics. With an environment, an output on an observed name waits for it
+  // like any other, and an observer hears of comparisons.
+  bool has_environment = false;
+  bool matches_wait = false;  // A false match on private names waits, since they may be made equal later.
 };
 
 // Also works out the params and the rates of channels, and throws RunError if one has no value.

@@ -1,5 +1,7 @@
 #include "program/expressions.hpp"
 
+#include "analysis/builtins.hpp"
+
 namespace nupi {
 namespace {
 
@@ -18,10 +20,12 @@ bool is_logic(std::optional<OperatorKind> kind) {
   return kind == OperatorKind::And || kind == OperatorKind::Or;
 }
 
+bool is_equality(OperatorKind kind) { return kind == OperatorKind::Equal || kind == OperatorKind::NotEqual; }
+
 // The jump that is taken when `left kind right` has the wanted truth.
 Instruction comparison_jump(bool wanted, OperatorKind kind, Operand left, Operand right) {
   const auto detail = static_cast<std::uint8_t>(kind);
-  if (kind == OperatorKind::Equal || kind == OperatorKind::NotEqual) {
+  if (is_equality(kind)) {
     return {(kind == OperatorKind::Equal) == wanted ? Op::JumpIfEqual : Op::JumpIfUnequal, detail, 0, left,
             right};
   }
@@ -133,6 +137,10 @@ void ExpressionCompiler::into(Operand target, ExprId id) {
       break;
     case ExprKind::BuiltinCall: {
       const auto arguments = values(expr.operands);
+      const auto builtin = static_cast<Builtin>(expr.target);
+      if (builtin == Builtin::Sort) announce(Comparing::ItemsInOrder, arguments[0], arguments[0], expr.span);
+      if (builtin == Builtin::Contains || builtin == Builtin::Remove)
+        announce(Comparing::ItemsWithValue, arguments[0], arguments[1], expr.span);
       out_.emit({Op::Builtin, static_cast<std::uint8_t>(expr.target), target,
                  static_cast<std::int32_t>(arguments.size()), out_.operand_list(arguments)},
                 expr.span);
@@ -170,8 +178,9 @@ void ExpressionCompiler::chain(Operand target, const Expr& expr) {
   Operand left = value(operands[0]);
   for (std::size_t i = 0; i < operators.size(); ++i) {
     const OperatorKind kind = operators[i].kind;
-    out_.emit({op_for(kind), static_cast<std::uint8_t>(kind), target, left, value(operands[i + 1])},
-              operators[i].span);
+    const Operand right = value(operands[i + 1]);
+    if (is_equality(kind)) announce(Comparing::Values, left, right, operators[i].span);
+    out_.emit({op_for(kind), static_cast<std::uint8_t>(kind), target, left, right}, operators[i].span);
     left = target;
     out_.top = target + 1;
   }
@@ -244,6 +253,7 @@ void ExpressionCompiler::jump_if(bool wanted, ExprId id, std::vector<Address>& j
     jump_on_logic(wanted, expr, jumps);
   } else if (kind && *kind >= OperatorKind::Equal && *kind <= OperatorKind::GreaterEqual) {
     const auto sides = values(expr.operands);
+    if (is_equality(*kind)) announce(Comparing::Values, sides[0], sides[1], terms_.operators(expr)[0].span);
     jumps.push_back(
         out_.emit(comparison_jump(wanted, *kind, sides[0], sides[1]), terms_.operators(expr)[0].span));
   } else {
@@ -261,6 +271,11 @@ void ExpressionCompiler::jump_on_logic(bool wanted, const Expr& chain, std::vect
   }
   jump_if(wanted, operands.back(), jumps);
   land(past);
+}
+
+void ExpressionCompiler::announce(Comparing how, Operand left, Operand right, Span span) {
+  if (out_.program.has_environment)
+    out_.emit({Op::Compare, static_cast<std::uint8_t>(how), 0, left, right}, span);
 }
 
 void ExpressionCompiler::land(const std::vector<Address>& jumps) {

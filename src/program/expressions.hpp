@@ -35,6 +35,7 @@ class ExpressionCompiler {
   void list(Operand target, ExprId id);
   void jump_if(bool wanted, ExprId id, std::vector<Address>& jumps);
   void jump_on_logic(bool wanted, const Expr& chain, std::vector<Address>& jumps);
+  void announce(Comparing how, Operand left, Operand right, Span span);
   void land(const std::vector<Address>& jumps);
   [[nodiscard]] std::optional<OperatorKind> first_operator(const Expr& expr) const;
 

@@ -21,6 +21,51 @@ enum class Mark : std::uint16_t {
 constexpr Word marked(Mark mark, std::uint32_t number = 0) { return static_cast<Word>(mark) << 48U | number; }
 constexpr bool has_mark(Word word, Mark mark) { return word >> 48U == static_cast<Word>(mark); }
 
+using FlatValue = std::span<const Word>;
+
+// The value at the start of some words.
+inline FlatValue first_value(FlatValue words) {
+  std::size_t size = 0;
+  for (std::size_t missing = 1; missing > 0; --missing) {
+    const Word word = words[size++];
+    if (has_mark(word, Mark::LargeWhole)) ++size;
+    if (has_mark(word, Mark::Indexed)) missing += 2;
+    if (has_mark(word, Mark::List)) missing += static_cast<std::uint32_t>(word);
+  }
+  return words.first(size);
+}
+
+// The first parts in which two values differ. They are empty if the values are equal.
+inline std::pair<FlatValue, FlatValue> first_difference(FlatValue a, FlatValue b) {
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const bool large = has_mark(a[i], Mark::LargeWhole);
+    if (a[i] != b[i] || (large && a[i + 1] != b[i + 1]))
+      return {first_value(a.subspan(i)), first_value(b.subspan(i))};
+    if (large) ++i;
+  }
+  return {};
+}
+
+// Calls visit(word) on each word but those that hold a large number, which could pass for anything.
+template <class Range, class Visit>
+void for_each_word(Range&& words, const Visit& visit) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (has_mark(words[i], Mark::LargeWhole)) {
+      ++i;
+    } else {
+      visit(words[i]);
+    }
+  }
+}
+
+// Changes the number of each hole to `number(old)`.
+template <class Number>
+void renumber_holes(std::span<Word> words, const Number& number) {
+  for_each_word(words, [&](Word& word) {
+    if (has_mark(word, Mark::Hole)) word = marked(Mark::Hole, number(static_cast<std::uint32_t>(word)));
+  });
+}
+
 // Appends a value. `hole(name)` gives the number that stands for a private name.
 template <class Hole>
 void flatten(const Heap& heap, Value value, Words& words, const Hole& hole) {

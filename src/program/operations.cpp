@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "program/flat_value.hpp"
 #include "program/value_text.hpp"
 
 namespace nupi {
@@ -142,6 +143,19 @@ Value apply_index(Heap& heap, Value subject, Value index) {
                                               brief_text(heap, subject), items.size()));
   }
   return items[static_cast<std::size_t>(position)];
+}
+
+Value obstacle(Heap& heap, Value left, Value right) {
+  if (heap.serial(left) == 0 && heap.serial(right) == 0) return kFalse;
+  std::array<Words, 2> flat;
+  flatten(heap, left, flat[0], std::identity());
+  flatten(heap, right, flat[1], std::identity());
+  const auto [a, b] = first_difference(flat[0], flat[1]);
+  if (a.empty() || !(has_mark(a[0], Mark::Hole) || has_mark(b[0], Mark::Hole))) return kFalse;
+  std::array starts{a.data(), b.data()};
+  const std::array parts{unflatten(heap, starts[0], std::identity()),
+                         unflatten(heap, starts[1], std::identity())};
+  return Value::name(heap.indexed(kSilent, heap.list(parts)));
 }
 
 std::weak_ordering compare_values(const Heap& heap, Value left, Value right) {

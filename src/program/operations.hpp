@@ -14,6 +14,9 @@ Value apply_operator(Heap& heap, OperatorKind kind, Value left, Value right);
 Value negate(Heap& heap, Value value);
 // `xs[i]` or `channel[e]`.
 Value apply_index(Heap& heap, Value subject, Value index);
+// For values that differ first in a private name: the channel kSilent[[a, b]] of the parts that differ. Else
+// false.
+Value obstacle(Heap& heap, Value left, Value right);
 Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> arguments);
 
 // These name `what` needed the value when it is of the wrong kind.

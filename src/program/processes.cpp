@@ -34,7 +34,12 @@ class ProcessCompiler {
 
   void site(Site& site) {
     const Symbol declaration = program_.model->definitions[site.definition].name;
-    may_be_branch_ = site.branches.size == 0;
+    may_be_branch_ = site.branches.size == 0 || site.is_match;
+    if (site.is_match) {
+      site.entry = out_.begin_block(declaration, program_.variables_of(site));
+      waiting_match(site);
+      return;
+    }
     if (site.branches.size == 0) {
       site.entry = out_.begin_block(declaration, program_.variables_of(site));
       process(site.kind == SiteKind::Sequel ? site.term : terms_.processes[site.term].next, true);
@@ -67,6 +72,27 @@ class ProcessCompiler {
       if (std::exchange(tail, false)) then_emit(Op::Return);
     }
   };
+
+  void waiting_match(const Site& site) {
+    const Process& match = terms_.processes[site.term];
+    std::vector<Operand> operands(site.variables.size + 1);
+    std::iota(operands.begin(), operands.end(), 0);
+    const Operand channel = out_.take_registers();
+    const auto sides = expressions_.values(terms_.exprs[match.subject].operands);
+    const Address equal = out_.emit({.op = Op::JumpIfEqual, .b = sides[0], .c = sides[1]}, match.span);
+    out_.emit({.op = Op::Obstacle, .a = channel, .b = sides[0], .c = sides[1]}, match.span);
+    const Address never =
+        out_.emit({.op = Op::JumpIfEqual, .b = channel, .c = out_.constant(kFalse)}, match.span);
+    out_.emit({.op = Op::Wait,
+               .a = static_cast<std::int32_t>(site_of_[site.term]),
+               .c = out_.operand_list(operands)},
+              match.span);
+    out_.land(never);
+    out_.emit({Op::Return}, match.span);
+    out_.land(equal);
+    recurrence_ = kNone;
+    process(match.next, true);
+  }
 
   void continuation(const Process& prefix) {
     if (prefix.kind == ProcessKind::Output || prefix.kind == ProcessKind::Draw) {
@@ -244,6 +270,8 @@ class ProcessCompiler {
       if (chain.tail) chain.then_emit(Op::Return);
       chain.then_land(
           out_.emit({.op = Op::EndSequence, .b = number, .c = out_.operand_list(operands)}, term.span));
+      out_.call(site.entry, operands, out_.top, chain.tail, term.span);
+    } else if (site.is_match) {
       out_.call(site.entry, operands, out_.top, chain.tail, term.span);
     } else if (site.kind == SiteKind::Replication) {
       out_.emit({.op = Op::BeginCopy, .a = number, .c = out_.operand_list(operands)}, term.span);

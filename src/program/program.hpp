@@ -34,6 +34,7 @@ enum class Op : std::uint8_t {
   BeginList,  // r[a] remembers where the list starts
   Append,     // b joins the list
   EndList,    // r[a] = the list
+  Obstacle,   // r[a] = the channel on which a match of b and c waits, or false if it can never come true
 
   Jump,         // to a
   JumpIfEqual,  // to a if b = c
@@ -51,6 +52,7 @@ enum class Op : std::uint8_t {
 
   New,         // r[a] = a private name with the Symbol b
   Rate,        // the name b has the rate c
+  Compare,     // b is about to be compared, with c or within itself, as the Comparing in `detail` says
   Enter,       // definition a is called with the b operands of list c
   Post,        // the message is the b operands of list c; `detail` ends the block
   Draw,        // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
@@ -66,6 +68,8 @@ enum class Op : std::uint8_t {
   BeginCopy,    // of the replication at site a, with the variables of list c
   EndCopy,
 };
+
+enum class Comparing : std::uint8_t { Values, ItemsWithValue, ItemsInOrder };
 
 struct Instruction {
   Op op = Op::Return;
@@ -106,6 +110,7 @@ struct Site {
   bool uniform = false;      // All processes here are alike, so a count can stand for them.
   bool simple = false;       // One input or output, neither counted nor uniform. `entry` is its branch's.
   bool stays = false;        // Of a simple site's branch.
+  bool is_match = false;     // A false match, as an input that nothing meets. `entry` tries it again.
   std::uint16_t inputs = 0;  // A bit for each branch that is an input.
   Slice variables;           // In Program::variables.
   Slice branches;            // In Program::branches.
@@ -128,6 +133,7 @@ struct Origin {
 
 struct Program {
   std::shared_ptr<const Model> model;
+  bool has_environment = false;  // See CompileOptions.
 
   std::vector<Instruction> code;
   std::vector<Origin> origins;  // One for each instruction.

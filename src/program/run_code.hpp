@@ -83,6 +83,7 @@ void Evaluator::run(Sink sink, Address entry) {
         case Op::BeginList: r[at->a] = Value::small(static_cast<std::int64_t>(items_.size())); break;
         case Op::Append: items_.push_back(get(at->b)); break;
         case Op::EndList: made(end_list(r[at->a])); break;
+        case Op::Obstacle: r[at->a] = obstacle(heap, get(at->b), get(at->c)); break;
 
         case Op::Jump: jump_if(true); continue;
         case Op::JumpIfEqual: jump_if(get(at->b) == get(at->c)); continue;
@@ -140,6 +141,7 @@ void Evaluator::run(Sink sink, Address entry) {
 
         case Op::New: r[at->a] = Value::name(heap.fresh(static_cast<Symbol>(at->b))); break;
         case Op::Rate: sink.set_rate(get(at->b).id(), need_rate(heap, get(at->c))); break;
+        case Op::Compare: sink.compare(*at, get(at->b), get(at->c)); break;
         case Op::Enter:
           with_values(list(), at->b, [&](auto values) {
             sink.enter(static_cast<DefinitionId>(at->a), values);

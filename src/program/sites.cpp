@@ -10,6 +10,7 @@ constexpr std::size_t kMaxBranches = 16;
 
 BranchKind branch_kind(const Process& prefix) {
   switch (prefix.kind) {
+    case ProcessKind::Match:
     case ProcessKind::Input: return BranchKind::Input;
     case ProcessKind::Output: return BranchKind::Output;
     case ProcessKind::After: return BranchKind::After;
@@ -28,7 +29,8 @@ class SiteFinder {
         owner_(terms_.binders.size(), kNone),
         looked_at_(terms_.binders.size()),
         counted_(model_.definitions.size()),
-        needs_(model_.definitions.size() + model_.functions.size()) {
+        needs_(model_.definitions.size() + model_.functions.size()),
+        matches_wait_(options.matches_wait) {
     for (const BinderId binder : options.looked_at) looked_at_[binder] = true;
     for (const DefinitionId definition : options.counted) counted_[definition] = true;
   }
@@ -84,6 +86,12 @@ class SiteFinder {
     const Process& term = terms_.processes[at.term];
     if (const auto prefixes = prefixes_of(at.term); !prefixes.empty()) {
       add_branches(add_site(SiteKind::Prefixes, at), prefixes);
+      return;
+    }
+    if (matches_wait_ && term.kind == ProcessKind::Match &&
+        terms_.operators(terms_.exprs[term.subject])[0].kind == OperatorKind::Equal) {
+      add_branches(add_site(SiteKind::Prefixes, {at.term, at.within, false}), {&at.term, 1});
+      program_.sites.back().is_match = true;
       return;
     }
     visit_own_parts(term, at.within);
@@ -273,6 +281,7 @@ class SiteFinder {
   std::vector<bool> looked_at_;
   std::vector<bool> counted_;
   std::vector<Needs> needs_;
+  bool matches_wait_;
   std::vector<std::pair<BinderId, SiteId>> uses_;
   std::vector<Visit> to_visit_;
   std::uint32_t declaration_ = 0;

@@ -6,7 +6,7 @@
 
 namespace nupi {
 
-EventWatcher::EventWatcher(Universe& universe) : universe_(universe) {
+EventWatcher::EventWatcher(Universe& universe, NameMap* names) : universe_(universe), names_(names) {
   for (WatchId id = 0; id < universe.watches.size(); ++id) {
     if (universe.watches[id].is_event()) event_watches_.push_back(id);
   }
@@ -17,6 +17,8 @@ void EventWatcher::listen(Machine& machine) {
   machine_ = &machine;
   label_ = kSilentLabel;
   events_.clear();
+  message.clear();
+  comparisons.clear();
 }
 
 std::vector<WatchId> EventWatcher::events() {
@@ -24,12 +26,42 @@ std::vector<WatchId> EventWatcher::events() {
   return events_;
 }
 
-void EventWatcher::sent(NameId channel, std::span<const Value> message) {
+void EventWatcher::append(Value value, Words& words) {
+  flatten(machine_->heap(), value, words, [&](NameId name) { return names_->number_of_name(name); });
+}
+
+void EventWatcher::compared(const Instruction& comparison, Value left, Value right) {
+  const Heap& heap = machine_->heap();
+  if (heap.serial(left) == 0 && heap.serial(right) == 0) return;
+  const auto at = static_cast<Address>(&comparison - machine_->program().code.data());
+  const auto how = static_cast<Comparing>(comparison.detail);
+  if (how == Comparing::ItemsInOrder) {
+    append(left, comparisons.emplace_back(Comparison{at}).left);
+    return;
+  }
+  Words other;
+  append(right, other);
+  for (const Value item : how == Comparing::ItemsWithValue && left.is_list()
+                              ? heap.items(left)
+                              : std::span<const Value>(&left, 1)) {
+    Words one;
+    append(item, one);
+    const auto [a, b] = first_difference(one, other);
+    if (!a.empty() && (has_mark(a[0], Mark::Hole) || has_mark(b[0], Mark::Hole)))
+      comparisons.push_back({at, {a.begin(), a.end()}, {b.begin(), b.end()}});
+  }
+}
+
+void EventWatcher::sent(NameId channel, std::span<const Value> values) {
+  if (machine_->program().has_environment) {
+    for (const Value value : values) append(value, message);
+    return;
+  }
   if (!machine_->is_visible(channel)) return;
   const Heap& heap = machine_->heap();
   for (const WatchId id : event_watches_) {
     const Watch& watch = universe_.watches[id];
-    if (watch.kind == ExprKind::Did && watch.pattern.matches(heap, channel, message)) events_.push_back(id);
+    if (watch.kind == ExprKind::Did && watch.pattern.matches(heap, channel, values)) events_.push_back(id);
   }
 
   // States are equal up to renaming, so a label numbers its private names afresh.
@@ -42,9 +74,9 @@ void EventWatcher::sent(NameId channel, std::span<const Value> message) {
   text_.clear();
   append_value(text_, heap, Value::name(channel), namer);
   text_ += '<';
-  for (std::size_t i = 0; i < message.size(); ++i) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
     if (i > 0) text_ += ", ";
-    append_value(text_, heap, message[i], namer);
+    append_value(text_, heap, values[i], namer);
   }
   text_ += '>';
   label_ = universe_.labels.intern(std::as_bytes(std::span(text_)));

@@ -1,13 +1,18 @@
 // Hears one step, and tells its label and the watches that it matched.
 #pragma once
 
-#include "space/universe.hpp"
+#include "space/particles.hpp"
 
 namespace nupi {
 
 class EventWatcher : public Observer {
  public:
-  explicit EventWatcher(Universe& universe);
+  // `names` numbers the holes of what is heard for an environment.
+  explicit EventWatcher(Universe& universe, NameMap* names = nullptr);
+
+  // See Outcome.
+  Words message;
+  std::vector<Comparison> comparisons;
 
   // Becomes the machine's observer, and forgets the last step.
   void listen(Machine& machine);
@@ -15,11 +20,15 @@ class EventWatcher : public Observer {
   [[nodiscard]] LabelId label() const { return label_; }
   std::vector<WatchId> events();
 
-  void sent(NameId channel, std::span<const Value> message) override;
+  void sent(NameId channel, std::span<const Value> values) override;
+  void compared(const Instruction& comparison, Value left, Value right) override;
   void entered(DefinitionId definition, std::span<const Value> arguments) override;
 
  private:
+  void append(Value value, Words& words);
+
   Universe& universe_;
+  NameMap* names_;
   const Machine* machine_ = nullptr;
   std::vector<WatchId> event_watches_;
   LabelId label_ = kSilentLabel;

@@ -30,7 +30,7 @@ LocalSteps::LocalSteps(Universe& universe, Shapes& shapes)
       shapes_(shapes),
       empty_(universe.new_machine()),
       machine_(empty_),
-      watcher_(universe) {}
+      watcher_(universe, &map_) {}
 
 std::size_t LocalSteps::KeyHash::operator()(const Words& key) const {
   std::uint64_t hash = 0;
@@ -43,14 +43,24 @@ void LocalSteps::forget() {
   by_key_.clear();
 }
 
-void LocalSteps::load(const Shape& shape) {
+void LocalSteps::reset(std::uint32_t holes) {
   machine_ = empty_;
   watcher_.listen(machine_);
   map_.clear();
   frames_.clear();
-  holes_.resize(shape.header.holes);
+  holes_.resize(holes);
   std::iota(holes_.begin(), holes_.end(), 0);
+  map_.reserve(holes);
+}
+
+void LocalSteps::load(const Shape& shape) {
+  reset(shape.header.holes);
   add(shape, holes_);
+}
+
+NameId LocalSteps::name_for(std::uint32_t number) {
+  if (map_.thing(number) == kNone) map_.set_name(number, Restorer(machine_).add_name(std::nullopt));
+  return map_.thing(number);
 }
 
 void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
@@ -60,7 +70,7 @@ void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
 }
 
 Outcome LocalSteps::read_outcome() {
-  Outcome outcome{watcher_.label(), watcher_.events()};
+  Outcome outcome{watcher_.label(), watcher_.events(), {}, watcher_.message, watcher_.comparisons};
   shapes_.read(machine_, map_, outcome.made);
   return outcome;
 }
@@ -140,6 +150,42 @@ const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& outpu
     const Party actor{frames_[output.process], output.branch};
     machine_.take(
         {machine_.soup().frames.offer(actor).port, actor, {frames_[senders + input.process], input.branch}});
+    return read_outcome();
+  });
+}
+
+Outcome LocalSteps::call(DefinitionId definition) {
+  reset(universe_.program->model->definitions[definition].parameters.size);
+  std::vector<Value> arguments;
+  for (const std::uint32_t number : holes_) arguments.push_back(Value::name(name_for(number)));
+  machine_.start(definition, arguments);
+  return read_outcome();
+}
+
+const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message) {
+  key_ = {Word{shape.id} << 32U | static_cast<Word>(&offer - shape.offers.data()), UINT64_MAX};
+  key_.insert(key_.end(), message.begin(), message.end());
+  return remembered([&] {
+    load(shape);
+    const Party party{frames_[offer.process], offer.branch};
+    if (offer.side == Senders) {
+      machine_.take({machine_.soup().frames.offer(party).port, party});
+      return read_outcome();
+    }
+    std::vector<Value> values;
+    for (const Word* next = message.data(); next != std::to_address(message.end());)
+      values.push_back(unflatten(machine_.heap(), next, [&](std::uint32_t hole) { return name_for(hole); }));
+    machine_.receive(party, values);
+    return read_outcome();
+  });
+}
+
+const Outcome& LocalSteps::retried(const Shape& shape) {
+  key_ = {shape.id};
+  return remembered([&] {
+    reset(shape.header.holes);
+    code_.read(universe_, shape.id);
+    retry_shape(machine_, code_, holes_, map_);
     return read_outcome();
   });
 }

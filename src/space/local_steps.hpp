@@ -23,6 +23,15 @@ class LocalSteps {
   // The particle when this much time has passed, which is no more than its first timer has left.
   const Particles& later(const Shape& shape, Time delay);
 
+  // These three are for a program with an environment.
+  // A call, whose arguments are the first names of the outcome.
+  Outcome call(DefinitionId definition);
+  // The environment takes an output, or gives an input these values. Their holes are the shape's, then
+  // others.
+  const Outcome& with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message);
+  // The particle once its waiting matches have been tried again.
+  const Outcome& retried(const Shape& shape);
+
   [[nodiscard]] std::size_t size() const { return outcomes_.size(); }
   void forget();
 
@@ -33,7 +42,9 @@ class LocalSteps {
 
   std::vector<Outcome> work_out_alone(const Shape& shape, Speed speed);
   std::vector<Step> steps_of_machine(Speed speed) const;
+  void reset(std::uint32_t holes);
   void load(const Shape& shape);
+  NameId name_for(std::uint32_t number);
   void add(const Shape& shape, std::span<const std::uint32_t> names);
   Outcome read_outcome();
   template <class WorkOut>
@@ -47,9 +58,9 @@ class LocalSteps {
 
   const Machine empty_;
   Machine machine_;
+  NameMap map_;
   EventWatcher watcher_;
   ShapeCode code_;
-  NameMap map_;
   std::vector<Frame> frames_;
   std::vector<std::uint32_t> holes_;
 };

@@ -24,6 +24,8 @@ class MoleculeStore {
 
   // Removes the garbage, splits the rest into molecules and appends them. Particles may have no copies left.
   void store(Particles& particles, std::vector<Product>& products);
+  // After `store`: the particles that are left, in the order in which the products hold them.
+  [[nodiscard]] std::span<const std::uint32_t> order() const { return members_; }
   // Returns whether the molecule may have symmetries.
   bool read(MoleculeId id, Particles& particles);
   // Canonicaliser::orbits for a whole molecule.

@@ -16,8 +16,10 @@ struct ShapeOffer {
   Side side = Senders;
   Speed speed = Instant;
   bool stopped = false;       // Its rate is 0.
+  bool in_sequence = false;   // On the left of a `;`. It is worked out only for a waiting match.
   std::uint32_t process = 0;  // Among the shape's.
   std::uint32_t branch = 0;
+  SiteId site = 0;
 };
 
 // What one thread has worked out about a shape.
@@ -48,11 +50,27 @@ struct Particles {
   [[nodiscard]] std::span<const std::uint32_t> names_of(const Particle& particle) const {
     return {names.data() + particle.first, particle.shape->header.holes};
   }
+  // Adds other particles, and keeps their names apart from these.
+  void append(const Particles& more) {
+    const auto first = static_cast<std::uint32_t>(names.size());
+    for (const Particle& particle : more.items)
+      items.push_back({particle.shape, particle.copies, particle.first + first});
+    for (const std::uint32_t name : more.names) names.push_back(name + name_count);
+    name_count += more.name_count;
+  }
   void clear() {
     items.clear();
     names.clear();
     name_count = 0;
   }
+};
+
+// The first parts in which two compared values differed, of which one is a hole. For a list that was sorted,
+// `right` is empty.
+struct Comparison {
+  Address at = 0;
+  Words left;
+  Words right;
 };
 
 // What a step leaves in place of the particles that took it. Its first names are theirs, and the rest are
@@ -61,6 +79,9 @@ struct Outcome {
   LabelId label = kSilentLabel;
   std::vector<WatchId> events;  // In order.
   Particles made;
+  // With an environment: the values that were sent, and the comparisons of private names.
+  Words message;
+  std::vector<Comparison> comparisons;
 };
 
 }  // namespace nupi

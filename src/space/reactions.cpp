@@ -7,7 +7,8 @@ Reactions::Reactions(Universe& universe)
       shapes_(universe),
       steps_(universe, shapes_),
       store_(universe, shapes_),
-      listed_(kListed) {}
+      listed_(kListed),
+      mixer_(steps_, mixture_) {}
 
 void Reactions::trim() {
   // Each keeps a thread's memory to some tens of megabytes.
@@ -76,11 +77,7 @@ Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
     if (!particle.shape->steps_alone[speed] || !molecule.represents(i)) continue;
     for (const Outcome& outcome : steps_.alone(*particle.shape, speed)) {
       mixture_ = molecule.particles;
-      const auto names = mixture_.names_of(particle);
-      inputs_.assign(names.begin(), names.end());
-      events_.clear();
-      sequences_.clear();
-      replace({i}, outcome);
+      mixer_.step(i, outcome);
       finish_reaction(outcome.label);
     }
   }
@@ -118,7 +115,7 @@ void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
         continue;
       }
       mixture_ = particles;
-      react(output, input);
+      finish_reaction(mixer_.meet(output, input));
     }
   });
 }
@@ -132,74 +129,16 @@ std::uint32_t Reactions::find_together(const Molecule& sender, const PublicOffer
   // reaction takes both.
   mixture_ = sender.particles;
   const auto particles = static_cast<std::uint32_t>(mixture_.items.size());
-  const auto names = static_cast<std::uint32_t>(mixture_.names.size());
-  for (const Particle& particle : receiver.particles.items)
-    mixture_.items.push_back({particle.shape, particle.copies, particle.first + names});
-  for (const std::uint32_t name : receiver.particles.names)
-    mixture_.names.push_back(name + mixture_.name_count);
-  mixture_.name_count += receiver.particles.name_count;
-  react({output.particle, output.offer}, {particles + input.particle, input.offer});
+  mixture_.append(receiver.particles);
+  finish_reaction(mixer_.meet({output.particle, output.offer}, {particles + input.particle, input.offer}));
   return pairs_[key] = static_cast<std::uint32_t>(reactions_.size() - 1);
 }
 
-void Reactions::react(Meeting output, Meeting input) {
-  const Particle& sender = mixture_.items[output.particle];
-  const Particle& receiver = mixture_.items[input.particle];
-  const auto sender_names = mixture_.names_of(sender);
-  inputs_.assign(sender_names.begin(), sender_names.end());
-  receiver_names_.clear();
-  for (const std::uint32_t name : mixture_.names_of(receiver)) {
-    const auto number = static_cast<std::uint32_t>(std::ranges::find(inputs_, name) - inputs_.begin());
-    if (number == inputs_.size()) inputs_.push_back(name);
-    receiver_names_.push_back(number);
-  }
-  const Outcome& outcome =
-      steps_.together(*sender.shape, *output.offer, *receiver.shape, *input.offer, receiver_names_);
-  events_.clear();
-  sequences_.clear();
-  replace({output.particle, input.particle}, outcome);
-  finish_reaction(outcome.label);
-}
-
-void Reactions::replace(std::initializer_list<std::uint32_t> consumed, const Outcome& outcome) {
-  for (const std::uint32_t index : consumed) {
-    Particle& particle = mixture_.items[index];
-    --particle.copies;
-    if (particle.shape->header.in_sequence) sequences_.push_back(mixture_.names[particle.first]);
-  }
-  while (inputs_.size() < outcome.made.name_count) inputs_.push_back(mixture_.name_count++);
-  for (const Particle& made : outcome.made.items) {
-    for (const std::uint32_t name : outcome.made.names_of(made)) mixture_.names.push_back(inputs_[name]);
-    add_particle(mixture_, *made.shape, made.copies);
-  }
-  events_.insert(events_.end(), outcome.events.begin(), outcome.events.end());
-}
-
 void Reactions::finish_reaction(LabelId label) {
-  // Each `;` whose left side has ended starts its right side, which may end another's.
-  while (!sequences_.empty()) {
-    const std::uint32_t sequence = sequences_.back();
-    sequences_.pop_back();
-    std::uint32_t sequel = kNone;
-    bool runs = false;
-    for (std::uint32_t i = 0; i < mixture_.items.size() && !runs; ++i) {
-      const Particle& particle = mixture_.items[i];
-      const ShapeHeader& header = particle.shape->header;
-      if (particle.copies == 0) continue;
-      runs = header.in_sequence && mixture_.names[particle.first] == sequence;
-      if (header.kind == ShapeKind::Sequel &&
-          mixture_.names[particle.first + (header.in_sequence ? 1 : 0)] == sequence)
-        sequel = i;
-    }
-    if (runs || sequel == kNone) continue;
-    const auto names = mixture_.names_of(mixture_.items[sequel]);
-    inputs_.assign(names.begin(), names.end());
-    replace({sequel}, steps_.alone(*mixture_.items[sequel].shape, Instant)[0]);
-  }
-
-  std::ranges::sort(events_);
-  events_.erase(std::ranges::unique(events_).begin(), events_.end());
-  add_events(events_, mixture_);
+  std::vector<WatchId>& events = mixer_.events;
+  std::ranges::sort(events);
+  events.erase(std::ranges::unique(events).begin(), events.end());
+  add_events(events, mixture_);
   Reaction reaction{.label = label, .products = {static_cast<std::uint32_t>(products_.size())}};
   store_.store(mixture_, products_);
   reaction.products.size = static_cast<std::uint32_t>(products_.size()) - reaction.products.first;

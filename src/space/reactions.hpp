@@ -1,7 +1,7 @@
 // The steps of one molecule or of two, as one thread has worked them out.
 #pragma once
 
-#include "space/local_steps.hpp"
+#include "space/mixer.hpp"
 #include "space/molecule_store.hpp"
 #include "space/state.hpp"
 
@@ -81,19 +81,12 @@ class Reactions {
  private:
   static constexpr std::size_t kListed = 4096;
 
-  struct Meeting {
-    std::uint32_t particle;
-    const ShapeOffer* offer;
-  };
-
   const Molecule& find(MoleculeId id);
   void study(Molecule& molecule);
   Slice work_out_alone(const Molecule& molecule, Speed speed);
   void add_inner_pairs(const Molecule& molecule, Speed speed);
   std::uint32_t find_together(const Molecule& sender, const PublicOffer& output, const Molecule& receiver,
                               const PublicOffer& input);
-  void react(Meeting output, Meeting input);
-  void replace(std::initializer_list<std::uint32_t> consumed, const Outcome& outcome);
   void finish_reaction(LabelId label);
   void add_events(std::span<const WatchId> events, Particles& particles);
 
@@ -114,10 +107,7 @@ class Reactions {
 
   // The reaction under way.
   Particles mixture_;
-  std::vector<std::uint32_t> inputs_;  // The mixture's names, by their numbers in the outcome.
-  std::vector<std::uint32_t> receiver_names_;
-  std::vector<std::uint32_t> sequences_;  // Those that have lost a part.
-  std::vector<WatchId> events_;
+  Mixer mixer_;
   std::vector<std::pair<std::uint32_t, Meeting>> receivers_;  // With the next on the same list.
   std::vector<std::uint32_t> first_receiver_;
 };

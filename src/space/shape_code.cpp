@@ -124,7 +124,7 @@ class Decoder {
         map_(map),
         next_(code.body.data()) {}
 
-  void restore(std::vector<Frame>& frames) {
+  void restore(std::vector<Frame>& frames, bool retry = false) {
     restorer_.set_time(code_.header.time);
     if (code_.header.in_sequence && map_.thing(names_[0]) == kNone)
       map_.set_sequence(names_[0], restorer_.add_stand_in());
@@ -145,7 +145,11 @@ class Decoder {
         continue;
       }
       read_subjects(machine_.program().sites[node.site]);
-      frames.push_back(restorer_.add_process(node.site, variables_, subjects_));
+      if (retry && machine_.program().sites[node.site].is_match) {
+        restorer_.retry_match(node.site, variables_);
+      } else {
+        frames.push_back(restorer_.add_process(node.site, variables_, subjects_));
+      }
       for (; !parts_left.empty() && --parts_left.back() == 0; parts_left.pop_back()) restorer_.close();
     } while (!parts_left.empty());
     restorer_.finish();
@@ -251,6 +255,12 @@ void encode_shape(const Machine& machine, Part part, bool clocked, NameMap& map,
 void restore_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
                    NameMap& map, std::vector<Frame>& frames) {
   Decoder(machine, code, names, map).restore(frames);
+}
+
+void retry_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
+                 NameMap& map) {
+  std::vector<Frame> frames;
+  Decoder(machine, code, names, map).restore(frames, true);
 }
 
 SiteId first_site(const ShapeCode& code, const Word** variables) {

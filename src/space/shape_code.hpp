@@ -14,6 +14,7 @@ enum class ShapeKind : std::uint8_t {
   Tombstone,  // Stands for the garbage in a left side, which has vanished but not ended.
   Clock,      // Keeps the time when nothing else is left.
   Events,     // The watches that the latest step matched.
+  Known,      // Says that the environment knows the name in its hole.
 };
 
 struct ShapeHeader {
@@ -64,6 +65,8 @@ void encode_shape(const Machine& machine, Part part, bool clocked, NameMap& map,
 // Puts a Waiting shape into a machine and appends its processes to `frames`, or starts a Sequel.
 void restore_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
                    NameMap& map, std::vector<Frame>& frames);
+// Puts a Waiting shape into a machine, and tries its waiting matches again.
+void retry_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names, NameMap& map);
 
 // The site of a Sequel, or the first in a Waiting shape, and where its variables start.
 SiteId first_site(const ShapeCode& code, const Word** variables = nullptr);

@@ -5,10 +5,9 @@
 namespace nupi {
 namespace {
 
-bool in_spare_copy(const Soup& soup, Frame frame) {
-  for (ScopeId scope = soup.frames.scope(frame); soup.scopes[scope].tentative;
-       scope = soup.scopes[scope].parent) {
-    if (soup.scopes[scope].kind == ScopeKind::Replication) return true;
+bool lies_in(const Soup& soup, Frame frame, ScopeKind kind) {
+  for (ScopeId scope = soup.frames.scope(frame); scope != kTopScope; scope = soup.scopes[scope].parent) {
+    if (soup.scopes[scope].kind == kind) return true;
   }
   return false;
 }
@@ -104,8 +103,10 @@ void Shapes::study(Shape& shape) {
   if (!soup.timers.empty()) shape.first_timer = soup.timers.first().deadline - machine_.time();
   const bool counted =
       whole.is_scope ? !soup.scopes[whole.id].heads.empty() : soup.frames.site(whole.id).counted;
-  shape.rooted = !shape.at_rest || counted || shape.first_timer || shape.steps_alone[Instant] ||
-                 shape.steps_alone[Rated];
+  // No environment can tell a stuck process from one at rest.
+  const bool stuck = !shape.at_rest && !universe_.program->has_environment;
+  shape.rooted =
+      stuck || counted || shape.first_timer || shape.steps_alone[Instant] || shape.steps_alone[Rated];
 
   for (std::uint32_t process = 0; process < frames_.size(); ++process) {
     for (std::uint32_t branch = 0; branch < soup.frames.site(frames_[process]).branches.size; ++branch)
@@ -124,13 +125,17 @@ void Shapes::add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch
   if (port == Offer::kTimer) return;
   shape.rooted |= machine_.heap().serial(Value::name(port)) == 0;
   if (soup.ports.observed(port)) return;
+  shape.rooted |= machine_.is_visible(port);
 
   const std::optional<double> rate = soup.ports.rate(port);
   ShapeOffer offer{.side = side_of(soup.frames.branch(party).kind),
                    .speed = rate ? Rated : Instant,
                    .stopped = rate == 0,
+                   .in_sequence = soup.frames.site(party.frame).is_match &&
+                                  lies_in(soup, party.frame, ScopeKind::Sequence),
                    .process = process,
-                   .branch = branch};
+                   .branch = branch,
+                   .site = soup.frames.site_id(party.frame)};
   channel_.assign(1, soup.frames.branch(party).arity);
   flatten(machine_.heap(), Value::name(machine_.channel_of(port)), channel_, [&](NameId name) {
     offer.holes.push_back(map_.number_of_name(name));
@@ -147,7 +152,8 @@ std::uint32_t Shapes::tally(const Watch& watch) {
   if (watch.kind == ExprKind::At) {
     const auto matches = [&](Frame frame) {
       const Site& site = soup.frames.site(frame);
-      return site.at_head && site.definition == watch.definition && !in_spare_copy(soup, frame) &&
+      return site.at_head && site.definition == watch.definition &&
+             !lies_in(soup, frame, ScopeKind::Replication) &&
              watch.pattern.matches(heap,
                                    arguments_at_head(machine_.program(), site, soup.frames.variables(frame)));
     };
