@@ -70,13 +70,13 @@ std::string Breakpoint::meaning() const {
 }
 
 template <class Test>
-void Watch::check(Breakpoint::Kind kind, const Test& test) {
+void BreakpointWatcher::check(Breakpoint::Kind kind, const Test& test) {
   for (const Breakpoint& breakpoint : breakpoints_) {
     if (hit == nullptr && breakpoint.kind_ == kind && test(breakpoint)) hit = &breakpoint;
   }
 }
 
-void Watch::stepping(const Step& step) {
+void BreakpointWatcher::stepping(const Step& step) {
   check(Breakpoint::Kind::Line, [&](const Breakpoint& breakpoint) {
     const auto holds = [&](Party party) {
       return breakpoint.holds(machine_.program(), machine_.soup().frames.branch(party).prefix);
@@ -86,14 +86,14 @@ void Watch::stepping(const Step& step) {
   Relay::stepping(step);
 }
 
-void Watch::sent(NameId channel, std::span<const Value> message) {
+void BreakpointWatcher::sent(NameId channel, std::span<const Value> message) {
   check(Breakpoint::Kind::Channel, [&](const Breakpoint& breakpoint) {
     return breakpoint.shape_.matches(brief_text(machine_.heap(), Value::name(channel)));
   });
   Relay::sent(channel, message);
 }
 
-void Watch::entered(DefinitionId definition, std::span<const Value> arguments) {
+void BreakpointWatcher::entered(DefinitionId definition, std::span<const Value> arguments) {
   check(Breakpoint::Kind::Definition, [&](const Breakpoint& breakpoint) {
     return breakpoint.shape_.name() == machine_.program().name_of(definition) &&
            breakpoint.shape_.matches(call_text(machine_, definition, arguments));

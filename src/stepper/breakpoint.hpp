@@ -16,7 +16,7 @@ class Breakpoint {
   [[nodiscard]] std::string meaning() const;
 
  private:
-  friend class Watch;
+  friend class BreakpointWatcher;
   enum class Kind : std::uint8_t { Definition, Channel, Line };
 
   void set_line(const Program& program, std::string_view file, std::uint32_t line);
@@ -24,16 +24,16 @@ class Breakpoint {
 
   std::string text_;
   Kind kind_ = Kind::Channel;
-  Shape shape_;
+  TextShape shape_;
   // By path and number, so that it outlives a reload.
   std::string file_;
   std::uint32_t line_ = 0;
 };
 
 // Notes the first breakpoint that a machine's steps come to.
-class Watch : public Relay {
+class BreakpointWatcher : public Relay {
  public:
-  Watch(Machine& machine, std::span<const Breakpoint> breakpoints)
+  BreakpointWatcher(Machine& machine, std::span<const Breakpoint> breakpoints)
       : Relay(machine), breakpoints_(breakpoints) {}
 
   const Breakpoint* hit = nullptr;

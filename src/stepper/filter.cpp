@@ -10,14 +10,14 @@
 namespace nupi {
 namespace {
 
-bool any_part_matches(const Shape& wanted, std::string_view text) {
-  return std::ranges::any_of(Shape(text).parts(),
+bool any_part_matches(const TextShape& wanted, std::string_view text) {
+  return std::ranges::any_of(TextShape(text).parts(),
                              [&](const std::string& part) { return wanted.matches(part); });
 }
 
 }  // namespace
 
-void check_name(const Model& model, const Shape& shape) {
+void check_name(const Model& model, const TextShape& shape) {
   const std::string name = shape.name().substr(0, shape.name().find('#'));
   const Symbols& symbols = model.terms.symbols;
   if (name.empty() || name == "true" || name == "false" || symbols.find(name) != kNone) return;
@@ -33,9 +33,9 @@ Filter::Filter(const Model& model, std::string_view text) : text_(composed(text)
     const bool channel = word.starts_with("chan=");
     const bool argument = word.starts_with("arg=");
     if (definition || channel || argument) {
-      words_.push_back({Shape(word.substr(word.find('=') + 1)), definition, channel, argument});
+      words_.push_back({TextShape(word.substr(word.find('=') + 1)), definition, channel, argument});
     } else {
-      words_.push_back({Shape(word)});
+      words_.push_back({TextShape(word)});
     }
     check_name(model, words_.back().shape);
   }
@@ -47,7 +47,7 @@ bool Filter::passes(const Scene& scene, Frame frame, std::optional<NameId> chann
   const std::string_view agent_name = agent.loose ? std::string_view() : agent.name;
   const std::string channel_text = channel ? brief_text(scene.heap(), Value::name(*channel)) : "";
   return std::ranges::all_of(words_, [&](const Word& word) {
-    const Shape& shape = word.shape;
+    const TextShape& shape = word.shape;
     if (word.definition && (shape.matches(who) || shape.matches(agent_name))) return true;
     if (word.channel && shape.matches(channel_text)) return true;
     if (!word.argument) return false;

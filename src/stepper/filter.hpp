@@ -21,7 +21,7 @@ class Filter {
 
  private:
   struct Word {
-    Shape shape;
+    TextShape shape;
     bool definition = true;
     bool channel = true;
     bool argument = true;
@@ -34,6 +34,6 @@ class Filter {
 };
 
 // Throws Refusal, with the nearest spelling, if a shape starts with a name that is nowhere in the model.
-void check_name(const Model& model, const Shape& shape);
+void check_name(const Model& model, const TextShape& shape);
 
 }  // namespace nupi

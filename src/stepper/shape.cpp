@@ -24,7 +24,7 @@ void scan(std::string_view text, const Visit& visit) {
 
 }  // namespace
 
-Shape::Shape(std::string_view text) {
+TextShape::TextShape(std::string_view text) {
   scan(text, [&](char c, int depth, bool quoted) {
     if (!quoted && (c == ' ' || (depth == 0 && (c == ')' || c == ']')))) return;
     if (!quoted && ((depth == 0 && (c == '(' || c == '[')) || (depth == 1 && c == ','))) {
@@ -35,9 +35,9 @@ Shape::Shape(std::string_view text) {
   });
 }
 
-bool Shape::matches(std::string_view text) const {
+bool TextShape::matches(std::string_view text) const {
   if (!text.starts_with(name_)) return false;
-  const Shape other(text);
+  const TextShape other(text);
   // `r` stands for r#1, r#2 and so on.
   if (other.name_.size() != name_.size() && other.name_[name_.size()] != '#') return false;
   if (parts_.size() > other.parts_.size() || (name_.empty() && parts_.size() != other.parts_.size()))

@@ -8,9 +8,9 @@
 namespace nupi {
 
 // A name with any arguments or indexes, such as `Fork`, `Fork(_, 2)`, `up[3]` or `r#2`.
-class Shape {
+class TextShape {
  public:
-  explicit Shape(std::string_view text);
+  explicit TextShape(std::string_view text);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   // `_` matches any part, and parts that are left off the end match too.

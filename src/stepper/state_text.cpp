@@ -48,7 +48,7 @@ class TermWriter {
     const Site& site = soup_.frames.site(frame);
     if (!namer_ || !site.idle || !head_is_repeatable(scene_.program(), site.definition)) return std::nullopt;
     const Definition& definition = scene_.program().model->definitions[site.definition];
-    const Shape known(scene_.who(frame));
+    const TextShape known(scene_.who(frame));
     std::vector<std::string> arguments;
     for (const BinderId parameter : terms_.ids(definition.parameters)) {
       if (const std::optional<Value> value = value_in(scene_.machine(), frame, parameter)) {

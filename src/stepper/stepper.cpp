@@ -151,7 +151,7 @@ void Stepper::take(const Move& move, const std::string& drawn) {
 Stepper::Stop Stepper::run(const RunLimits& limits) {
   using Reason = Stop::Reason;
   const Stop stop = guarded([&]() -> Stop {
-    const Watch watch(history_.machine(), limits.breakpoints);
+    const BreakpointWatcher watch(history_.machine(), limits.breakpoints);
     for (std::uint64_t taken = 0; taken < limits.steps; ++taken) {
       if (!machine().can_step()) return {Reason::Ended};
       if (setup_.interrupt != nullptr && setup_.interrupt->exchange(false)) return {Reason::Interrupt};

@@ -49,7 +49,7 @@ Json moves_json(const Scene& scene, const Moves& moves, std::uint64_t page) {
 }
 
 Json node_json(const Scene& scene, const Network::Node& node) {
-  const Shape call(node.who);
+  const TextShape call(node.who);
   const Sources& sources = scene.program().model->sources;
   const Span span = scene.span(node.process.frame);
   return Json()
