@@ -25,7 +25,8 @@ Tallies::Tallies(const Measures& measures, Machine& machine)
 void Tallies::changed(Part process, std::int32_t change) {
   if (process.is_scope) {
     for (std::size_t i = 0; i < heads_.size(); ++i)
-      heads_[i] += change * count_in_unit(measures_.heads[i], process.id);
+      heads_[i] += change * machine_.soup().count_where(
+                                process, [&](Frame frame) { return matches(measures_.heads[i], frame); });
     return;
   }
   const Frames& frames = machine_.soup().frames;
@@ -44,26 +45,6 @@ bool Tallies::matches(const WatchedPattern& watch, Frame frame) const {
   return site.at_head && site.definition == watch.definition &&
          watch.pattern.matches(machine_.heap(),
                                arguments_at_head(machine_.program(), site, frames.variables(frame)));
-}
-
-// As the machine counts: a choice is one process, and a spare copy has not started.
-std::int64_t Tallies::count_in_unit(const WatchedPattern& watch, ScopeId unit) const {
-  std::int64_t count = 0;
-  for (std::vector<ScopeId> to_visit{unit}; !to_visit.empty();) {
-    const Scope& scope = machine_.soup().scopes[to_visit.back()];
-    to_visit.pop_back();
-    if (scope.kind == ScopeKind::Replication) continue;
-    std::int64_t here = 0;
-    for (const Part part : scope.parts) {
-      if (part.is_scope) {
-        to_visit.push_back(part.id);
-      } else if (matches(watch, part.id)) {
-        ++here;
-      }
-    }
-    count += scope.kind == ScopeKind::Choice ? std::min<std::int64_t>(here, 1) : here;
-  }
-  return count;
 }
 
 // A step counts once, however many calls it makes, and the start of the run is no step.

@@ -31,7 +31,6 @@ class Tallies : public HeadWatcher {
 
  private:
   [[nodiscard]] bool matches(const WatchedPattern& watch, Frame frame) const;
-  [[nodiscard]] std::int64_t count_in_unit(const WatchedPattern& watch, ScopeId unit) const;
   void count_step(EventTally& tally) const;
   bool offered_at(NameId port, const Pattern& pattern, Side side);
 

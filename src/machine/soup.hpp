@@ -1,6 +1,8 @@
 // All that waits in one running system, as in a chemical abstract machine. It runs no code.
 #pragma once
 
+#include <functional>
+
 #include "machine/ports.hpp"
 #include "machine/scope.hpp"
 #include "machine/timers.hpp"
@@ -95,6 +97,8 @@ class Soup {
   [[nodiscard]] bool is_unit(ScopeId scope) const {
     return scopes[scope].tentative && !scopes[scopes[scope].parent].tentative;
   }
+  // The wanted processes in a process or unit, counted as heads are: a choice once, a spare copy not at all.
+  [[nodiscard]] std::uint32_t count_where(Part whole, const std::function<bool(Frame)>& wanted) const;
   // Works out which of a unit's offers cannot meet, and which heads it counts for.
   void seal(const Heap& heap, ScopeId unit);
   // Decides each choice above a tentative process, and makes each copy that holds it real. The replications

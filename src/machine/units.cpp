@@ -140,6 +140,23 @@ void Soup::count_heads(ScopeId unit) {
   if (head_watcher != nullptr && !heads.empty()) head_watcher->changed(Part::scope(unit), 1);
 }
 
+std::uint32_t Soup::count_where(Part whole, const std::function<bool(Frame)>& wanted) const {
+  if (!whole.is_scope) return wanted(whole.id) ? 1 : 0;
+  std::uint32_t count = 0;
+  for (std::vector<ScopeId> to_visit{whole.id}; !to_visit.empty();) {
+    const Scope& scope = scopes[to_visit.back()];
+    to_visit.pop_back();
+    if (scope.kind == ScopeKind::Replication) continue;
+    std::uint32_t here = 0;
+    for (const Part part : scope.parts) {
+      if (part.is_scope) to_visit.push_back(part.id);
+      if (!part.is_scope && wanted(part.id)) ++here;
+    }
+    count += scope.kind == ScopeKind::Choice ? std::min(here, 1U) : here;
+  }
+  return count;
+}
+
 void Soup::unseal(ScopeId unit) {
   Scope& scope = scopes[unit];
   for (const Scope::Exclusion& exclusion : scope.exclusions) ports.exclude(exclusion.port, -exclusion.pairs);

@@ -113,7 +113,7 @@ void Shapes::study(Shape& shape) {
       add_offer(shape, process, branch);
   }
   for (WatchId id = 0; id < universe_.watches.size(); ++id) {
-    if (const std::uint32_t count = tally(universe_.watches[id]); count > 0)
+    if (const std::uint32_t count = tally(universe_.watches[id], whole); count > 0)
       shape.tallies.push_back({id, count});
   }
 }
@@ -145,7 +145,7 @@ void Shapes::add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch
   shape.offers.push_back(std::move(offer));
 }
 
-std::uint32_t Shapes::tally(const Watch& watch) {
+std::uint32_t Shapes::tally(const Watch& watch, Part whole) {
   const Soup& soup = machine_.soup();
   const Heap& heap = machine_.heap();
   if (watch.is_event()) return 0;
@@ -153,13 +153,10 @@ std::uint32_t Shapes::tally(const Watch& watch) {
     const auto matches = [&](Frame frame) {
       const Site& site = soup.frames.site(frame);
       return site.at_head && site.definition == watch.definition &&
-             !lies_in(soup, frame, ScopeKind::Replication) &&
              watch.pattern.matches(heap,
                                    arguments_at_head(machine_.program(), site, soup.frames.variables(frame)));
     };
-    const std::int64_t heads = soup.count(watch.definition);
-    return heads == 0 ? 0
-                      : static_cast<std::uint32_t>(std::min(heads, std::ranges::count_if(frames_, matches)));
+    return soup.count_where(whole, matches);
   }
 
   const BranchKind wanted = watch.kind == ExprKind::CanSend ? BranchKind::Output : BranchKind::Input;

@@ -34,7 +34,7 @@ class Shapes {
   const Shape& find(ShapeId id);
   void study(Shape& shape);
   void add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch);
-  std::uint32_t tally(const Watch& watch);
+  std::uint32_t tally(const Watch& watch, Part whole);
 
   Universe& universe_;
   std::deque<Shape> known_;
