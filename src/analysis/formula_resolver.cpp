@@ -49,6 +49,16 @@ class FormulaResolver {
     if (id != kNone) resolve(id, Place::Logic);
   }
 
+  // In `forall i in 1..N: f => g`, the variable reaches g too.
+  void resolve_fairness(const Fairness& fairness) {
+    resolve_formula(fairness.condition);
+    const std::size_t scope = resolver_.open_scope();
+    for (const ExprId quantifier : leading_foralls(terms_, fairness.condition))
+      resolver_.bind(terms_.exprs[quantifier].target);
+    resolve_formula(fairness.goal);
+    resolver_.close_scope(scope);
+  }
+
   void resolve_measure(ExprId id) {
     in_measure_ = true;
     if (id != kNone) resolve(id, Place::Quantity);
@@ -289,10 +299,7 @@ void resolve_formulas(Resolver& resolver, Model& model, Diagnostics& diagnostics
   FormulaResolver formulas(resolver, model, diagnostics);
   for (const Property& property : model.properties) formulas.resolve_formula(property.formula);
   for (const Property& property : model.extra_properties) formulas.resolve_formula(property.formula);
-  for (const Fairness& fairness : model.fairness) {
-    formulas.resolve_formula(fairness.condition);
-    formulas.resolve_formula(fairness.goal);
-  }
+  for (const Fairness& fairness : model.fairness) formulas.resolve_fairness(fairness);
   for (const Measure& measure : model.measures) formulas.resolve_measure(measure.value);
   for (const Measure& measure : model.extra_measures) formulas.resolve_measure(measure.value);
 }

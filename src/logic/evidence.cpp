@@ -37,7 +37,19 @@ class Explainer {
  private:
   void remark(std::string text) { evidence_.remarks.push_back({walker_.records.size(), std::move(text)}); }
   void state_truth(FormulaId id, bool truth, std::string_view more = "") {
-    remark(fmt::format("here `{}` {}{}", formulas_.text(id), truth ? "holds" : "is false", more));
+    const Formula& formula = formulas_[id];
+    if (formula.kind == FormulaKind::Deadlock && truth) {
+      remark("this is a deadlock");
+      return;
+    }
+    std::string text = fmt::format("here `{}` {}{}", formulas_.text(id), truth ? "holds" : "is false", more);
+    const char* joint = ", as ";
+    for (const FormulaId operand : formula.operands) {
+      if (formulas_[operand].kind != FormulaKind::Count) continue;
+      text += fmt::format("{}`{}` is {}", std::exchange(joint, " and "), formulas_.text(operand),
+                          marking_.facts(walker_.state()).tallies[formulas_[operand].index]);
+    }
+    remark(std::move(text));
   }
 
   void explain(FormulaId id, bool truth) {
@@ -104,10 +116,16 @@ class Explainer {
   void explain_temporal(FormulaId id, bool truth) {
     const Formula& formula = formulas_[id];
     if (is_existential(formula.kind) != truth) {
-      state_truth(id, truth, truth ? ", on every path" : ": no path from here does that");
+      if (formula.kind == FormulaKind::EF) {
+        remark(fmt::format("no run from {} comes to `{}`", walker_.records.empty() ? "the start" : "here",
+                           formulas_.text(formula.operands[0])));
+      } else {
+        state_truth(id, truth, truth ? ", on every path" : ": no path from here does that");
+      }
       return;
     }
-    if (!at_start()) state_truth(id, truth, ", as these steps show");
+    if (!walker_.records.empty() && walker_.machine().can_step())
+      state_truth(id, truth, ", as what follows shows");
     const FormulaId first = formula.operands[0];
     const FormulaId last = formula.operands.back();
     switch (formula.kind) {
@@ -140,6 +158,7 @@ class Explainer {
   [[nodiscard]] bool at_start() const { return walker_.state() == 0; }
 
   void step_into(const StateSet& set) {
+    if (!walker_.machine().can_step()) remark("the run has ended, so this state repeats, with no step");
     walker_.step([&](StateId state) { return set[marking_.graph().node(state)] != 0; });
   }
 
@@ -178,15 +197,15 @@ class Explainer {
     const StateId start = walker_.state();
     const std::size_t first_step = walker_.records.size();
     const StateSet cycle = where([&](std::uint32_t component) { return component == components[start]; });
-    for (const FairnessPair& pair : formulas_.fairness)
-      go_to(cycle, intersection(marking_.sure(pair.goal, true), cycle));
+    for (std::size_t i = 0; i < formulas_.fairness.size(); ++i)
+      go_to(cycle, intersection(marking_.fair_goal(i), cycle));
     StateSet home(components.size());
     home[start] = 1;
     go_to(cycle, home, walker_.records.size() == first_step);
     walker_.records[first_step].starts_loop = true;
     remark(fmt::format(
-        "this is again the state before step {}, so the loop can repeat for ever, and `{}` {} holds",
-        first_step + 1, text, truth ? "always" : "never"));
+        "this is again the state before step {}: the loop can repeat for ever{}, and `{}` {} holds",
+        first_step + 1, formulas_.fairness.empty() ? "" : ", fairly", text, truth ? "always" : "never"));
   }
 
   const Formulas& formulas_;

@@ -2,6 +2,7 @@
 // run for each value of the quantifiers above them.
 #include <fmt/core.h>
 
+#include <ranges>
 #include <unordered_map>
 
 #include "logic/formulas.hpp"
@@ -34,6 +35,19 @@ std::optional<FormulaKind> operator_kind(const Terms& terms, const Expr& expr) {
   return terms.operators(expr)[0].kind == OperatorKind::And ? FormulaKind::And : FormulaKind::Or;
 }
 
+// The quantifiers that make `fairness forall i in 1..N: f => g` one constraint for each value. There are none
+// if g uses none of their variables, since they are then just a part of the condition.
+std::vector<ExprId> family_of(const Terms& terms, const Fairness& fairness) {
+  const std::vector<ExprId> quantifiers = leading_foralls(terms, fairness.condition);
+  bool is_used = false;
+  walk_expr(terms, fairness.goal, [&](ExprId id) {
+    const Expr& use = terms.exprs[id];
+    const auto binds = [&](ExprId quantifier) { return terms.exprs[quantifier].target == use.target; };
+    is_used |= use.kind == ExprKind::Variable && std::ranges::any_of(quantifiers, binds);
+  });
+  return is_used ? quantifiers : std::vector<ExprId>();
+}
+
 class Planner {
  public:
   explicit Planner(const Model& model) : options(state_options(model)), model_(model), terms_(model.terms) {}
@@ -55,6 +69,14 @@ class Planner {
     } else {
       add_query(id);
     }
+  }
+
+  void plan(const Fairness& fairness) {
+    plan(fairness.condition);
+    for (const ExprId quantifier : family_of(terms_, fairness))
+      scope_.push_back(terms_.exprs[quantifier].target);
+    plan(fairness.goal);
+    scope_.clear();
   }
 
   CompileOptions options;
@@ -106,28 +128,23 @@ class Grounder {
         plan_(plan),
         calculator_(program_) {
     formulas_.ends = add(FormulaKind::Or, {add(FormulaKind::Done), add(FormulaKind::Deadlock)});
+    fair_ = add(FormulaKind::EG, {add(FormulaKind::True)});
   }
 
   void add_fairness(const Fairness& fairness) {
-    const FormulaId condition =
-        fairness.condition == kNone ? add(FormulaKind::True) : ground(fairness.condition, {});
-    formulas_.fairness.push_back({condition, ground(fairness.goal, {})});
+    add_fairness(fairness.condition, fairness.goal, family_of(terms_, fairness).size());
   }
 
   void add_claim(const Property& property) {
     triggers_.clear();
-    uses_fairness_ = false;
+    fair_starts_.clear();
     Claim claim{terms_.symbols[property.name], ground(property.formula, {})};
-    for (const auto& [source, instances] : triggers_) {
-      const Expr& expr = terms_.exprs[source];
-      const std::string first = print_expr(terms_, terms_.ids(expr.operands)[0]);
-      claim.premises.push_back({add(FormulaKind::Or, instances.formulas),
-                                is_quantifier(expr.kind) ? fmt::format("`{}` is empty", first)
-                                : instances.initial      ? fmt::format("`{}` is false at the start", first)
-                                                         : fmt::format("`{}` never holds", first)});
-    }
-    if (uses_fairness_ && !formulas_.fairness.empty()) {
-      claim.premises.push_back({add(FormulaKind::EG, {add(FormulaKind::True)}), "no path is fair"});
+    for (const Trigger& trigger : triggers_)
+      claim.premises.push_back({add(FormulaKind::Or, trigger.instances), failure_of(trigger)});
+    if (!fair_starts_.empty()) {
+      claim.premises.push_back({fair_, "no path is fair"});
+      claim.premises.push_back(
+          {add(FormulaKind::Or, fair_starts_), "no fair path starts where the property needs one"});
     }
     formulas_.claims.push_back(std::move(claim));
   }
@@ -135,14 +152,52 @@ class Grounder {
  private:
   // Where a formula stands in its property.
   struct Context {
+    // A trigger above it, or else a temporal operator, as the EX or EF that reaches what that looks at.
+    struct Turn {
+      FormulaKind kind;
+      FormulaId trigger = 0;
+    };
     bool positive = true;
-    bool initial = true;             // Under no temporal operator.
-    std::vector<FormulaId> assumed;  // The triggers above it, since the last temporal operator.
+    std::vector<Turn> route;  // Outermost first.
   };
-  struct Instances {
-    bool initial = true;
-    std::vector<FormulaId> formulas;
+  // The left side of a `->` or the range of a `forall`. It is idle only if all of its instances are.
+  struct Trigger {
+    ExprId source;
+    std::vector<Context::Turn> route;
+    std::vector<FormulaId> instances;
   };
+
+  void add_fairness(ExprId condition, ExprId goal, std::size_t quantifiers) {
+    if (quantifiers == 0) {
+      formulas_.fairness.push_back(
+          {condition == kNone ? add(FormulaKind::True) : ground(condition, {}), ground(goal, {})});
+      return;
+    }
+    const Expr& quantifier = terms_.exprs[condition];
+    for_each_value(quantifier,
+                   [&] { add_fairness(terms_.ids(quantifier.operands)[1], goal, quantifiers - 1); });
+  }
+
+  [[nodiscard]] std::string failure_of(const Trigger& trigger) const {
+    const Expr& expr = terms_.exprs[trigger.source];
+    const std::string text = print_expr(terms_, terms_.ids(expr.operands)[0]);
+    const auto turns = [&](FormulaKind kind) {
+      return static_cast<std::size_t>(std::ranges::count(trigger.route, kind, &Context::Turn::kind));
+    };
+    if (is_quantifier(expr.kind)) return fmt::format("`{}` is empty", text);
+    if (turns(FormulaKind::And) == trigger.route.size())
+      return fmt::format("`{}` is false at the start", text);
+    return fmt::format(
+        "`{}` never holds{}", text,
+        turns(FormulaKind::EF) == trigger.route.size() ? "" : " where the property looks for it");
+  }
+
+  // That the formula holds somewhere that the property looks from this context.
+  FormulaId met_in(const Context& context, FormulaId id) {
+    for (const auto& [kind, trigger] : context.route | std::views::reverse)
+      id = kind == FormulaKind::And ? add(kind, {trigger, id}) : add(kind, {id});
+    return id;
+  }
 
   FormulaId add(FormulaKind kind, std::vector<FormulaId> operands = {}, ExprId source = kNone,
                 std::uint32_t index = 0) {
@@ -197,8 +252,11 @@ class Grounder {
   // A constant that decides `and` or `or` guards what follows it, as `i < N and at A(xs[i + 1])` needs.
   FormulaId combine(FormulaKind kind, ExprId id, Context context) {
     if (kind == FormulaKind::Not) context.positive = !context.positive;
-    if (kind >= FormulaKind::EX) context = {context.positive, false};
-    uses_fairness_ |= kind == FormulaKind::EG || kind == FormulaKind::AF || kind == FormulaKind::AU;
+    const bool gains_by_fairness =
+        context.positive ? kind == FormulaKind::AF || kind == FormulaKind::AU : kind == FormulaKind::EG;
+    if (gains_by_fairness && !formulas_.fairness.empty()) fair_starts_.push_back(met_in(context, fair_));
+    if (kind >= FormulaKind::EX)
+      context.route.push_back({kind <= FormulaKind::AX ? FormulaKind::EX : FormulaKind::EF});
     std::vector<FormulaId> operands;
     for (const ExprId operand : terms_.ids(terms_.exprs[id].operands)) {
       operands.push_back(ground(operand, context));
@@ -216,49 +274,52 @@ class Grounder {
 
   FormulaId imply(ExprId id, Context context) {
     const auto sides = terms_.ids(terms_.exprs[id].operands);
-    const FormulaId trigger = ground(sides[0], {!context.positive, context.initial});
-    context.assumed.push_back(trigger);
-    note_trigger(id, context, !is(trigger, false));
+    const FormulaId trigger = ground(sides[0], {!context.positive, context.route});
+    note_trigger(id, context, trigger);
     if (is(trigger, false)) return constant(true, id);
+    if (!is(trigger, true)) context.route.push_back({FormulaKind::And, trigger});
     return add(FormulaKind::Implies, {trigger, ground(sides[1], context)}, id);
   }
 
-  // One trigger in the source is idle only if all of its instances are.
-  void note_trigger(ExprId source, const Context& context, bool possible) {
+  // Outer triggers come first, since they are the cause when inner ones are idle too.
+  void note_trigger(ExprId source, const Context& context, FormulaId trigger) {
     if (!context.positive) return;
-    Instances& instances = triggers_[source];
-    instances.initial = context.initial;
-    if (!possible) return;
-    const FormulaId together = add(FormulaKind::And, context.assumed);
-    instances.formulas.push_back(context.initial ? together : add(FormulaKind::EF, {together}));
+    auto known = std::ranges::find(triggers_, source, &Trigger::source);
+    if (known == triggers_.end()) known = triggers_.insert(known, {source, context.route});
+    if (!is(trigger, false)) known->instances.push_back(met_in(context, trigger));
   }
 
   FormulaId unroll(ExprId id, const Context& context) {
     const Expr& expr = terms_.exprs[id];
-    const auto operands = terms_.ids(expr.operands);
-    const Value list = evaluate(operands[0]);
+    std::vector<FormulaId> instances;
+    for_each_value(expr, [&] { instances.push_back(ground(terms_.ids(expr.operands)[1], context)); });
+    if (expr.kind == ExprKind::ForAll) note_trigger(id, {context.positive}, constant(!instances.empty(), id));
+    return add(expr.kind == ExprKind::ForAll ? FormulaKind::And : FormulaKind::Or, std::move(instances), id);
+  }
+
+  // Calls `visit` with the quantifier's variable bound to each of its values.
+  void for_each_value(const Expr& quantifier, const std::function<void()>& visit) {
+    const ExprId range = terms_.ids(quantifier.operands)[0];
+    const Value list = evaluate(range);
     const Heap& heap = calculator_.heap();
     if (!list.is_list())
-      refuse(terms_.exprs[operands[0]], "wrong-kind",
+      refuse(terms_.exprs[range], "wrong-kind",
              "a quantifier needs a range or a list, but got " + describe(heap, list));
     std::vector<Binding> values;
     for (const Value item : heap.items(list)) {
       if (values.size() > kMaxFormulas) break;  // `add` refuses it.
-      values.push_back({expr.target, {}, value_text(heap, item)});
+      values.push_back({quantifier.target, {}, value_text(heap, item)});
       flatten(heap, item, values.back().value, [](NameId /*name*/) { return kNone; });
     }
-    if (expr.kind == ExprKind::ForAll) note_trigger(id, {context.positive}, !values.empty());
 
     const auto outer = bindings_;
-    std::vector<FormulaId> instances;
     for (Binding& value : values) {
       auto inner = std::make_shared<std::vector<Binding>>(*outer);
       inner->push_back(std::move(value));
       bindings_ = std::move(inner);
-      instances.push_back(ground(operands[1], context));
+      visit();
     }
     bindings_ = outer;
-    return add(expr.kind == ExprKind::ForAll ? FormulaKind::And : FormulaKind::Or, std::move(instances), id);
   }
 
   WatchId watch(ExprId atom) {
@@ -280,8 +341,10 @@ class Grounder {
   Calculator calculator_;
   std::shared_ptr<const std::vector<Binding>> bindings_ = std::make_shared<std::vector<Binding>>();
   std::map<Watch, WatchId> watch_ids_;
-  std::map<ExprId, Instances> triggers_;
-  bool uses_fairness_ = false;
+  FormulaId fair_ = 0;  // A fair path starts here.
+  // Of the claim under way.
+  std::vector<Trigger> triggers_;
+  std::vector<FormulaId> fair_starts_;
 };
 
 }  // namespace
@@ -306,10 +369,7 @@ CompileOptions state_options(const Model& model) {
 Formulas ground(const std::shared_ptr<const Model>& model, std::span<const Property> properties) {
   Planner planner(*model);
   for (const Property& property : properties) planner.plan(property.formula);
-  for (const Fairness& fairness : model->fairness) {
-    planner.plan(fairness.condition);
-    planner.plan(fairness.goal);
-  }
+  for (const Fairness& fairness : model->fairness) planner.plan(fairness);
   Formulas formulas{compile(model, planner.options)};
   Grounder grounder(formulas, planner);
   for (const Fairness& fairness : model->fairness) grounder.add_fairness(fairness);

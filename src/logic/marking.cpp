@@ -84,16 +84,18 @@ StateId Marking::first(FormulaId proposition, bool truth) {
   return state < search_.expanded() ? state : kNone;
 }
 
+const Facts& Marking::facts(StateId state) {
+  if (std::exchange(judged_, state) != state) {
+    successors_.clear();
+    expander_.expand(search_.table()[state], successors_);
+  }
+  return expander_.facts();
+}
+
 std::optional<bool> Marking::truth(FormulaId id, StateId state, bool with_graph) {
   const Formula& formula = formulas_[id];
   if (state >= search_.expanded()) return std::nullopt;
-  if (formula.propositional) {
-    if (std::exchange(judged_, state) != state) {
-      successors_.clear();
-      expander_.expand(search_.table()[state], successors_);
-    }
-    return judge_.holds(id, expander_.facts());
-  }
+  if (formula.propositional) return judge_.holds(id, facts(state));
   if (formula.kind < FormulaKind::EX) return connect(formula, state, with_graph);
   if (state == 0 && is_simple(formulas_, id)) {
     const bool sought = formula.kind == FormulaKind::EF;
@@ -176,6 +178,8 @@ StateSet Marking::holds(FormulaId id, bool surely) {
       set = complement(join(graph().exists_until(unmet, broken), always(unmet, !surely)));
     }
   }
+  // A quantifier can make thousands of sets, and they are kept only to save time.
+  if (temporal_.size() * set.size() > search_.universe().limits.memory / 16) temporal_.clear();
   return temporal_[key] = std::move(set);
 }
 

@@ -40,6 +40,8 @@ class Marking {
   // Whether the formula holds in a state, or nothing if that is not known yet. Unless `with_graph`, only the
   // marks are used.
   std::optional<bool> truth(FormulaId id, StateId state, bool with_graph = true);
+  // Of an expanded state. They last until the next question.
+  const Facts& facts(StateId state);
   // The first expanded state in which a marked proposition has this truth, or kNone.
   StateId first(FormulaId proposition, bool truth);
 
@@ -50,6 +52,10 @@ class Marking {
   StateSet sure(FormulaId id, bool truth) { return bound(id, truth, true); }
   // Where a path surely can stay for ever within the set, fairly: Graph::fair_components.
   std::vector<std::uint32_t> fair_components(StateSet within, bool surely = true);
+  // After `fair_components`: where the goal of this fairness constraint surely holds.
+  [[nodiscard]] const StateSet& fair_goal(std::size_t index) const {
+    return fair_sets_.at(true)[2 * index + 1];
+  }
   // Where a fair path surely starts.
   StateSet fair(bool surely = true);
   StateSet everything(bool surely = true);
@@ -75,7 +81,7 @@ class Marking {
   std::optional<Graph> graph_;
   std::map<std::pair<FormulaId, bool>, StateSet> temporal_;
   bool in_fairness_ = false;  // The formulas of a fairness constraint are themselves read without fairness.
-  std::map<bool, std::vector<StateSet>> fair_sets_;
+  std::map<bool, std::vector<StateSet>> fair_sets_;  // Each condition and goal, and then the ends.
 };
 
 StateSet intersection(StateSet a, const StateSet& b);

@@ -3,16 +3,36 @@
 namespace nupi {
 namespace {
 
+// The work that a search has done, in states. It counts the memory too, since states may be few and huge.
+// The size of the tables depends a little on the threads' timing, and where a search stops must not. So it
+// counts only while the levels are too narrow to share out, and again when it has become a burden.
+class Effort {
+ public:
+  std::size_t of(const Search& search) {
+    constexpr StateId kNarrow = 32;
+    constexpr std::size_t kBurden = std::size_t{256} << 20U;
+    constexpr std::size_t kBytesForAState = 100;
+    const std::vector<StateId>& levels = search.levels();
+    narrow_ &= levels.back() - levels[levels.size() - 2] < kNarrow;
+    if (const std::size_t bytes = search.universe().bytes(); narrow_ || bytes > kBurden) bytes_ = bytes;
+    return search.expanded() + bytes_ / kBytesForAState;
+  }
+
+ private:
+  bool narrow_ = true;
+  std::size_t bytes_ = 0;
+};
+
 // Searches until all is decided. The graph is checked only when it has grown severalfold, so that those
 // checks add little to the last one.
 void search_for_verdicts(const Formulas& formulas, const MarkPlan& plan, Marking& marking, Search& search) {
   // So small a model is searched to its end in any case, which gives its whole size and all its deadlocks.
   constexpr StateId kSmall = 20'000;
-  constexpr std::size_t kSmallBytes = std::size_t{2} << 20U;
   constexpr std::size_t kGrowth = 8;
+  Effort effort;
   std::size_t next_check = 0;
   while (search.advance()) {
-    const std::size_t size = search.expanded() + search.universe().bytes() / (kSmallBytes / kSmall);
+    const std::size_t size = effort.of(search);
     if (size < kSmall) continue;
     const bool with_graph = plan.needs_graph() && size >= next_check;
     if (with_graph) {

@@ -90,6 +90,12 @@ std::string state_text(const Universe& universe, std::span<const Expander::Membe
   return lines.empty() ? "0" : fmt::format("{}", fmt::join(lines, "\n"));
 }
 
+// Whether it has a step to a state that the search did not expand.
+bool is_cut(const Search& search, StateId state) {
+  return std::ranges::any_of(search.edges().from(state),
+                             [&](StateId target) { return target >= search.expanded(); });
+}
+
 template <class Visit>
 void for_each_edge(const Search& search, const Visit& visit) {
   const Edges& edges = search.edges();
@@ -159,12 +165,10 @@ void write_dot(const Search& search, std::ostream& out) {
     const bool stuck = targets.empty() && !std::ranges::all_of(members, [](const auto& member) {
                          return member.molecule->at_rest;
                        });
-    const bool cut =
-        std::ranges::any_of(targets, [&](StateId target) { return target >= search.expanded(); });
     const std::string label =
         search.expanded() <= kMostDescribed ? state_text(search.universe(), members) : std::to_string(state);
     out << fmt::format("  {} [label={}{}{}{}];\n", state, dot_quoted(label), state == 0 ? ", penwidth=2" : "",
-                       stuck ? ", color=red" : "", cut ? ", style=\"rounded,dashed\"" : "");
+                       stuck ? ", color=red" : "", is_cut(search, state) ? ", style=\"rounded,dashed\"" : "");
   }
   for_each_edge(search, [&](StateId from, std::string_view label, StateId to) {
     out << fmt::format("  {} -> {} [label={}];\n", from, to, dot_quoted(label));
@@ -173,9 +177,15 @@ void write_dot(const Search& search, std::ostream& out) {
 }
 
 void write_aldebaran(const Search& search, std::ostream& out) {
-  std::uint64_t count = 0;
+  // Other tools would take a state whose steps are left out for a deadlock, so it gets a loop that says so.
+  std::vector<StateId> cut;
+  for (StateId state = 0; state < search.expanded(); ++state) {
+    if (is_cut(search, state)) cut.push_back(state);
+  }
+  if (search.expanded() == 0) cut.push_back(0);
+  std::uint64_t count = cut.size();
   for_each_edge(search, [&](StateId /*from*/, std::string_view /*label*/, StateId /*to*/) { ++count; });
-  out << fmt::format("des (0,{},{})\n", count, search.expanded());
+  out << fmt::format("des (0,{},{})\n", count, std::max<StateId>(search.expanded(), 1));
   std::string line;
   for_each_edge(search, [&](StateId from, std::string_view label, StateId to) {
     line.clear();
@@ -185,6 +195,7 @@ void write_aldebaran(const Search& search, std::ostream& out) {
     fmt::format_to(std::back_inserter(line), "\",{})\n", to);
     out << line;
   });
+  for (const StateId state : cut) out << fmt::format("({0},\"cut_off\",{0})\n", state);
 }
 
 // Compares the last levels with those halfway.

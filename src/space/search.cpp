@@ -44,6 +44,7 @@ bool Search::advance() {
     cutoff_ = Cutoff::Memory;
   }
   levels_.push_back(expanded_);
+  if (cutoff_ == Cutoff::Interrupt && options_.interrupted) options_.interrupted();
   if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {
     cutoff_ = Cutoff::States;
     transitions_ = transitions_before;

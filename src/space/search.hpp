@@ -24,6 +24,8 @@ struct SearchOptions {
   bool repeat_ends = false;
   std::size_t mark_bytes = 0;
   std::function<Marker()> make_marker;
+  // Called when Ctrl-C has stopped the search. It should clear the flag, which would stop the evidence too.
+  std::function<void()> interrupted;
   // Called now and then, on the caller's thread.
   std::function<void(std::uint64_t states, std::uint64_t waiting, std::size_t bytes)> progress;
 };

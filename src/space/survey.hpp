@@ -8,7 +8,8 @@ namespace nupi {
 
 struct Survey {
   std::uint64_t states = 0;
-  std::uint64_t transitions = 0;
+  // Not known if `did` or `entered` has split the states.
+  std::optional<std::uint64_t> transitions;
   std::uint64_t deadlocks = 0;
   bool complete = false;
   Cutoff cutoff = Cutoff::None;
@@ -18,6 +19,7 @@ struct Survey {
   // A fault of the model, or the reason why it has no exact graph, with a shortest run that comes to it.
   std::optional<Diagnostic> error;
   std::vector<Record> run_to_error;
+  bool last_step_fails = false;  // Then its record may lack the values.
 };
 
 Survey survey_of(Search& search);

@@ -56,6 +56,21 @@ void Walker::step(const std::function<bool(StateId)>& wanted) {
   if (!found) throw std::logic_error("internal error: a path of the state graph is not a run of the model");
 }
 
+// The repeat of an ended run is an edge but no step, so a path that closes with one is a step shorter.
+void Walker::prefer_ends(StateId first, StateId last, std::vector<std::uint8_t>& on_path) {
+  std::vector<StateId> ends;
+  std::vector<Successor> successors;
+  for (StateId state = first; state < last; ++state) {
+    if (on_path[state] == 0) continue;
+    successors.clear();
+    expander_.expand(search_.table()[state], successors);
+    if (successors.empty()) ends.push_back(state);
+  }
+  if (ends.empty()) return;
+  std::fill(on_path.begin() + first, on_path.begin() + last, 0);
+  for (const StateId state : ends) on_path[state] = 1;
+}
+
 void Walker::go_to_first(StateId first, const std::function<bool(StateId)>& wanted) {
   const std::vector<StateId>& levels = search_.levels();
   const auto depth = static_cast<std::size_t>(std::ranges::upper_bound(levels, first) - levels.begin()) - 1;
@@ -66,8 +81,11 @@ void Walker::go_to_first(StateId first, const std::function<bool(StateId)>& want
     };
   };
   for (StateId state = first; state < levels[depth + 1]; ++state) on_path[state] = wanted(state) ? 1 : 0;
-  for (std::size_t level = depth; level-- > 1;)
+  for (std::size_t level = depth; level-- > 1;) {
     search_.mark_predecessors(levels[level], levels[level + 1], on_path_at(level + 1), on_path);
+    if (level + 1 == depth && search_.universe().has_events)
+      prefer_ends(levels[level], levels[depth], on_path);
+  }
   for (std::size_t level = 1; level <= depth; ++level) step(on_path_at(level));
 }
 

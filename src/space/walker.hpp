@@ -31,6 +31,7 @@ class Walker {
  private:
   using Attempt = std::function<bool(const Move& move, std::optional<Value> drawn)>;
   bool try_moves(const Attempt& attempt);
+  void prefer_ends(StateId first, StateId last, std::vector<std::uint8_t>& on_path);
 
   Search& search_;
   Expander expander_;

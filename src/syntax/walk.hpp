@@ -29,6 +29,14 @@ void walk_own_exprs(const Terms& terms, const Process& process, const Visit& vis
   for (const ExprId argument : terms.ids(process.arguments)) walk_expr(terms, argument, visit);
 }
 
+// The quantifiers of `forall i in xs: forall j in ys: f`, outermost first. `id` may be kNone.
+inline std::vector<ExprId> leading_foralls(const Terms& terms, ExprId id) {
+  std::vector<ExprId> found;
+  for (; id != kNone && terms.exprs[id].kind == ExprKind::ForAll; id = terms.ids(terms.exprs[id].operands)[1])
+    found.push_back(id);
+  return found;
+}
+
 // The `x` of `x[i][j]`.
 inline const Expr& index_root(const Terms& terms, ExprId id) {
   while (terms.exprs[id].kind == ExprKind::Index) id = terms.ids(terms.exprs[id].operands)[0];

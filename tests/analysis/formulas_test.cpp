@@ -19,6 +19,7 @@ TEST_CASE("formulas and measures print as they were written, and load again") {
       "property p = (done -> deadlock) -> AG count(A) <= 1 -> E[can y(_) U A[true U entered B]]",
       "property p = (forall i in 1..N: exists s in [done]: s != done -> did x[_]<i, s>) and can x[1]<_, _>",
       "fairness entered A(_, done) => did x[N - 1]<_, _>", "fairness done",
+      "fairness forall i in 1..N: can x[i]<_, _> => did x[i]<_, _>",
       "measure m = events(x[_]<1, _>) / events(entered A) + mean(t in x[_]<t, _>) * steps - now",
       "measure m = if ever(at B) then first_time(did x[1]<_, _>) else time_average(count(A(1, _)))",
       "measure m = max([sum(t in x[i]<t, _>) + min(t in x[t]<_, _>) for i in 1..N])");

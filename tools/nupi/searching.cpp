@@ -46,6 +46,7 @@ SearchOptions search_options(const SearchFlags& flags, Progress& progress) {
     options.deadline =
         std::chrono::steady_clock::now() + std::chrono::duration_cast<std::chrono::nanoseconds>(allowed);
   }
+  options.interrupted = [] { catch_interrupt() = false; };
   options.progress = [&progress, calls = 0U](std::uint64_t states, std::uint64_t waiting,
                                              std::size_t bytes) mutable {
     // A deep, narrow graph has millions of levels.
@@ -56,7 +57,8 @@ SearchOptions search_options(const SearchFlags& flags, Progress& progress) {
 }
 
 std::string counts_text(const Survey& survey) {
-  return fmt::format("{}, {}, {}", counted(survey.states, "state"), counted(survey.transitions, "transition"),
+  return fmt::format("{}, {}{}", counted(survey.states, "state"),
+                     survey.transitions ? counted(*survey.transitions, "transition") + ", " : "",
                      counted(survey.deadlocks, "deadlock"));
 }
 
@@ -85,8 +87,13 @@ Diagnostic error_with_run(const Survey& survey) {
   if (run.empty()) return diagnostic;
   diagnostic.notes.push_back({fmt::format("a shortest run comes here in {}{}:", counted(run.size(), "step"),
                                           run.size() > kMostShown ? ", ending" : "")});
-  for (const Record& record : run.last(std::min(run.size(), kMostShown)))
-    diagnostic.notes.push_back({fmt::format("{}. {}", record.step, text_of(record))});
+  for (const Record& record : run.last(std::min(run.size(), kMostShown))) {
+    const std::string text = survey.last_step_fails && &record == &run.back()
+                                 ? fmt::format("{} tries {}, and that step fails  ({})", record.actor.who,
+                                               record.actor.prefix, places_of(record))
+                                 : text_of(record);
+    diagnostic.notes.push_back({fmt::format("{}. {}", record.step, text)});
+  }
   return diagnostic;
 }
 

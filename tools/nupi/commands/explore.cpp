@@ -53,6 +53,7 @@ ExitStatus explore_command(CommandLine& line) {
   } else {
     write_out(counts_text(survey) + (survey.complete ? "\n" : " so far\n"));
   }
+  flush_out();
   report_cutoff(survey, model->sources);
   return survey.complete ? ExitStatus::Fine : ExitStatus::NoAnswer;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "analysis/report.hpp"
 #include "commands.hpp"
 #include "console.hpp"
@@ -51,6 +53,18 @@ std::vector<Property> chosen_properties(const Model& model, const VerifyFlags& f
   return chosen;
 }
 
+// It is seldom meant, and it can make liveness hold by leaving too few paths.
+void warn_of_joint_fairness(const Model& model) {
+  Diagnostics warnings;
+  for (const Fairness& fairness : model.fairness) {
+    if (fairness.condition != kNone || model.terms.exprs[fairness.goal].kind != ExprKind::ForAll) continue;
+    report_warning(warnings, "joint-fairness", fairness.span,
+                   "this is one constraint, which needs all the instances to hold in the same state")
+        .notes.push_back({"for one constraint for each value, write 'fairness forall i in 1..N: true => f'"});
+  }
+  print_diagnostics(warnings, model.sources);
+}
+
 // A long run is shown by its two ends.
 std::string evidence_text(const Evidence& evidence, const Program& program) {
   constexpr std::size_t kShownAtEachEnd = 40;
@@ -74,15 +88,18 @@ std::string evidence_text(const Evidence& evidence, const Program& program) {
   }
   Leftovers stuck = evidence.stuck;
   stuck.at_rest = 0;
-  return text + leftovers_text(stuck, program);
+  std::istringstream lines(leftovers_text(stuck, program));
+  for (std::string line; std::getline(lines, line);) text += fmt::format("       {}\n", line);
+  return text;
 }
 
-std::string finding_text(const Finding& finding, const Program& program) {
+std::string finding_text(const Finding& finding, const Program& program, bool with_witness) {
   std::string text = fmt::format("{}: {}", finding.name, name_of(finding.verdict));
   if (finding.vacuity) text += fmt::format(", but is vacuous: {}", *finding.vacuity);
   if (!finding.evidence) return text + "\n";
   if (finding.verdict == Verdict::Fails) return text + "\n" + evidence_text(*finding.evidence, program);
-  return text + fmt::format(", with a witness of {}\n", counted(finding.evidence->steps.size(), "step"));
+  text += fmt::format(", with a witness of {}\n", counted(finding.evidence->steps.size(), "step"));
+  return with_witness ? text + evidence_text(*finding.evidence, program) : text;
 }
 
 Json finding_json(const Finding& finding) {
@@ -122,7 +139,10 @@ void save_trace(TraceWriter& writer, const Verification& result) {
   writer.commit();
 }
 
-ExitStatus print_findings(const Verification& result, const Formulas& formulas, bool json) {
+ExitStatus print_findings(const Verification& result, const Formulas& formulas, const VerifyFlags& flags) {
+  const bool json = flags.model.json;
+  // A file's whole list reads best at one line for each success.
+  const bool with_witnesses = !flags.formulas.empty() || !flags.names.empty() || result.findings.size() == 1;
   const Survey& survey = result.survey;
   ExitStatus status = ExitStatus::Fine;
   Json list = Json::array();
@@ -135,11 +155,12 @@ ExitStatus print_findings(const Verification& result, const Formulas& formulas, 
       if (finding.vacuity)
         write_err(fmt::format("warning: {} is vacuous: {}\n", finding.name, *finding.vacuity));
     } else {
-      write_out(finding_text(finding, *formulas.program));
+      write_out(finding_text(finding, *formulas.program, with_witnesses));
     }
   }
   if (json) write_json(counts_json(survey).set("properties", std::move(list)));
 
+  flush_out();  // So that the summary comes last where both streams go to one place.
   const std::string_view extent = survey.complete                    ? ""
                                   : survey.cutoff == Cutoff::Decided ? " when all was decided"
                                                                      : " so far";
@@ -164,6 +185,7 @@ ExitStatus verify_command(CommandLine& line) {
   options.formulas = flags.formulas;
   options.formulas.emplace_back(kNoDeadlock);
   const auto model = std::make_shared<const Model>(load_model(flags.path, flags.model, options));
+  warn_of_joint_fairness(*model);
   std::optional<TraceWriter> writer;
   if (flags.trace) {
     writer.emplace(*flags.trace, TraceHeader{.model = flags.path,
@@ -182,7 +204,7 @@ ExitStatus verify_command(CommandLine& line) {
     progress.clear();
     if (writer) save_trace(*writer, result);
     if (result.survey.error) fail(error_with_run(result.survey), Fault::Error, model->sources, flags.model);
-    return print_findings(result, formulas, flags.model.json);
+    return print_findings(result, formulas, flags);
   } catch (const RunError& error) {
     fail(error.diagnostic, error.fault, model->sources, flags.model);
   }
