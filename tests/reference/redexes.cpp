@@ -1,6 +1,7 @@
 #include "reference/redexes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace nupi::reference {
 namespace {
@@ -57,7 +58,10 @@ void Redexes::find_prefixes(const Soup& soup, const Path& above, Unfolder& unfol
     if (part.kind == Part::Kind::Replication) {
       const PrivateName names_before = unfold.names_made;
       Copies& made = copies[&part];
-      for (Soup& copy : made.soups) copy = unfold(unfold.source.at(part.place).next, part.bindings);
+      for (const std::size_t copy : {0, 1}) {
+        made.soups.at(copy) = unfold(unfold.source.at(part.place).next, part.bindings);
+        made.calls.at(copy) = std::exchange(unfold.calls, {});
+      }
       made.make_names = unfold.names_made > names_before;
       sides = made.soups;
     }

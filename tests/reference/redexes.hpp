@@ -29,6 +29,7 @@ struct Redex {
 struct Copies {
   std::array<Soup, 2> soups;
   bool make_names = false;
+  std::array<std::vector<Call>, 2> calls;  // They count as made when the copy is used.
 };
 
 // It points into the soup, which must outlive it.

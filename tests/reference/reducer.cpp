@@ -55,7 +55,9 @@ class Collector {
         kept_.insert(&part);
         for (const auto& [binder, value] : part.bindings) collect_private_names(value, held_);
         keep_restless(part.inner[0]);
-      } else if (!source_.is_at_rest(part)) {
+      } else if (!source_.is_at_rest(part) ||
+                 std::ranges::any_of(source_.options.counted,
+                                     [&](DefinitionId id) { return source_.is_at(part, id); })) {
         keep(&part);
       }
     }
@@ -108,8 +110,12 @@ struct Rewriter {
         return rewrite(*std::ranges::find_if(part.inner, [&](const Soup& branch) { return acts(branch); }));
       case Part::Kind::Replication: {
         Soup result{part};
-        for (const Soup& copy : redexes.copies.at(&part).soups)
-          if (acts(copy)) append(result, rewrite(copy));
+        const Copies& copies = redexes.copies.at(&part);
+        for (const std::size_t copy : {0, 1}) {
+          if (!acts(copies.soups.at(copy))) continue;
+          std::ranges::copy(copies.calls.at(copy), std::back_inserter(unfold.calls));
+          append(result, rewrite(copies.soups.at(copy)));
+        }
         return result;
       }
       case Part::Kind::Sequence: {
@@ -150,6 +156,23 @@ std::vector<std::pair<Value, double>> drawn(Distribution distribution, const Val
   return chances;
 }
 
+// Private names are numbered in the order in which the message shows them.
+std::string label_of(const Value& channel, const Values& values, const Source& source) {
+  if (!source.is_visible(channel)) return "tau";
+  std::map<PrivateName, std::size_t> numbers;
+  const Spelling spell = [&](const Value& name) {
+    return "#" + std::to_string(numbers.try_emplace(name.integer, numbers.size() + 1).first->second);
+  };
+  const auto number_names = [&](const auto& self, const Value& value) -> void {
+    if (value.kind == Value::Kind::Private) spell(value);
+    for (const Value& item : value.items) self(self, item);
+  };
+  number_names(number_names, list({channel, list(values)}));
+  std::string label = write(channel, spell) + "<";
+  for (const Value& value : values) label += (&value == values.data() ? "" : ", ") + write(value, spell);
+  return label + ">";
+}
+
 // The steps of one redex, with no targets yet.
 std::vector<Step> labels(const Redex& redex, const Unfolder& unfold) {
   const Part& actor = *redex.actor.back().part;
@@ -165,6 +188,7 @@ std::vector<Step> labels(const Redex& redex, const Unfolder& unfold) {
   if (prefix.kind == ProcessKind::Output) {
     step.channel = actor.channel;
     step.values = arguments;
+    step.label = label_of(actor.channel, arguments, unfold.source);
     if (redex.receiver.empty()) step.logged = log_line(actor.channel, arguments);
   }
   return {step};
@@ -213,10 +237,20 @@ std::vector<Step> Reducer::steps(State state) const {
       Rewriter rewriter{redexes, redex, step.values, unfold};
       const Soup soup = rewriter.rewrite(state.soup);
       step.target = without_garbage({soup, state.now, rewriter.unfold.names_made}, source_);
+      step.calls = rewriter.unfold.calls;
       enabled.push_back(std::move(step));
     }
   }
   return enabled;
+}
+
+std::vector<Part> Reducer::prefixes(const State& state) const {
+  Unfolder unfold{source_, state.now, state.names_made};
+  const Redexes redexes(state.soup, unfold);
+  std::vector<Part> found;
+  found.reserve(redexes.prefixes.size());
+  for (const Path& path : redexes.prefixes) found.push_back(*path.back().part);
+  return found;
 }
 
 bool Reducer::is_at_rest(const State& state) const {

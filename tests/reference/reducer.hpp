@@ -16,16 +16,21 @@ struct Step {
   std::optional<Value> channel;  // None if the step is silent.
   Values values;                 // What was sent or drawn.
   std::optional<std::string> logged;
+  std::string label = "tau";  // The message, if its channel is visible.
+  std::vector<Call> calls;
   State target;  // Without garbage.
 };
 
 class Reducer {
  public:
-  explicit Reducer(const Model& model) : source_(model) {}
+  explicit Reducer(const Model& model, Options options = {}) : source_(model, std::move(options)) {}
 
+  [[nodiscard]] const Source& source() const { return source_; }
   [[nodiscard]] State initial() const;
   // The instant steps; or if there are none, those that come once time has passed.
   [[nodiscard]] std::vector<Step> steps(State state) const;
+  // All that are on offer, in choices and replications too.
+  [[nodiscard]] std::vector<Part> prefixes(const State& state) const;
   // A state with no steps is done if this holds, and a deadlock otherwise.
   [[nodiscard]] bool is_at_rest(const State& state) const;
   // The clock, if it is part of the state.

@@ -47,8 +47,8 @@ Outcomes outcomes(const Model& model, std::size_t most_steps, std::size_t most_s
 
 std::size_t Graph::deadlocks() const { return std::ranges::count(nodes, true, &Node::is_deadlock); }
 
-Graph explore(const Model& model, std::size_t most_states) {
-  const Reducer reducer(model);
+Graph explore(const Model& model, std::size_t most_states, const Options& options) {
+  const Reducer reducer(model, options);
   Graph graph;
   std::map<std::pair<std::string, Ticks>, std::size_t> numbers;
   const auto number_of = [&](const State& state) {

@@ -31,6 +31,6 @@ struct Graph {
   [[nodiscard]] std::size_t deadlocks() const;
 };
 
-Graph explore(const Model& model, std::size_t most_states);
+Graph explore(const Model& model, std::size_t most_states, const Options& options = {});
 
 }  // namespace nupi::reference

@@ -31,6 +31,10 @@ Soup prefix(const Unfolder& unfold, ProcessId place, const Bindings& bindings) {
     if (process.kind == ProcessKind::Input && unfold.source.is_observed(part.channel))
       throw Fault("an input on an observed channel");
   }
+  if (unfold.source.options.untimed) {
+    part.time_left = 0;
+    if (part.rate != 0) part.rate = kInstant;
+  }
   return {part};
 }
 
@@ -48,7 +52,9 @@ Soup restriction(Unfolder& unfold, const Process& process, const Bindings& bindi
 }
 
 Soup replication(Unfolder& unfold, ProcessId place, const Bindings& bindings) {
+  const std::size_t calls = unfold.calls.size();
   const Soup copy = unfold(unfold.source.at(place).next, bindings);
+  unfold.calls.resize(calls);
   if (copy.empty()) return {};
   if (has_timer(unfold.source, copy)) throw Fault("a timer at the head of a replication");
   return {
@@ -116,7 +122,9 @@ Soup unfold_form(Unfolder& unfold, ProcessId place, const Bindings& bindings) {
     case ProcessKind::Sequence: return sequence(unfold, place, bindings);
     case ProcessKind::Call: {
       const Definition& callee = model.definitions[process.target];
-      return unfold(callee.body, evaluate.bind(callee.parameters, evaluate.all(process.arguments, bindings)));
+      const Values arguments = evaluate.all(process.arguments, bindings);
+      unfold.calls.push_back({process.target, arguments});
+      return unfold(callee.body, evaluate.bind(callee.parameters, arguments));
     }
     default: return prefix(unfold, place, bindings);
   }
@@ -124,10 +132,11 @@ Soup unfold_form(Unfolder& unfold, ProcessId place, const Bindings& bindings) {
 
 }  // namespace
 
-Source::Source(const Model& loaded) : model(loaded) {
+Source::Source(const Model& loaded, Options chosen) : model(loaded), options(std::move(chosen)) {
   visit(model.definitions[model.main].body);
   for (const Definition& definition : model.definitions)
-    if (definition.idle) mark_idle_head(definition.body);
+    if (definition.idle) mark_head(definition.body, idle_heads_);
+  for (const DefinitionId id : options.counted) mark_head(model.definitions[id].body, counted_heads_[id]);
 }
 
 // Each binder has an id of its own, so a variable that is in scope at a place and used below it is free
@@ -156,14 +165,21 @@ void Source::visit(ExprId id, std::set<BinderId>& used) {
   for (const ExprId operand : model.terms.ids(expr.operands)) visit(operand, used);
 }
 
-void Source::mark_idle_head(ProcessId place) {
+void Source::mark_head(ProcessId place, std::set<ProcessId>& head) {
   const Process& process = at(place);
   if (is_prefix(process.kind)) {
-    idle_heads_.insert(place);
+    head.insert(place);
     return;
   }
-  for (const ProcessId part : model.terms.ids(process.parts)) mark_idle_head(part);
-  if (process.next != kNone) mark_idle_head(process.next);
+  for (const ProcessId part : model.terms.ids(process.parts)) mark_head(part, head);
+  if (process.next != kNone) mark_head(process.next, head);
+}
+
+bool Source::is_at(const Part& part, DefinitionId definition) const {
+  if (part.kind == Part::Kind::Prefix) return counted_heads_.at(definition).contains(part.place);
+  return std::ranges::any_of(part.inner, [&](const Soup& soup) {
+    return std::ranges::any_of(soup, [&](const Part& inner) { return is_at(inner, definition); });
+  });
 }
 
 Bindings Source::free_at(ProcessId place, Bindings bindings) const {
@@ -192,6 +208,12 @@ bool Source::is_observed(const Value& channel) const {
   return name.text == "print" || std::ranges::any_of(model.observed, [&](const Observed& observed) {
            return model.terms.symbols[observed.name] == name.text;
          });
+}
+
+bool Source::is_visible(const Value& channel) const {
+  std::set<PrivateName> names;
+  collect_private_names(channel, names);
+  return names.empty() || is_observed(channel);
 }
 
 Soup Unfolder::operator()(ProcessId place, const Bindings& bindings) {
