@@ -53,6 +53,7 @@ void Resolver::close_scope(std::size_t scope) {
 }
 
 void Resolver::set_binding(Symbol name, Binding binding) {
+  binding.order = static_cast<std::uint32_t>(undo_.size());
   undo_.emplace_back(name, std::exchange(bindings_[name], binding));
 }
 
@@ -61,12 +62,10 @@ void Resolver::bind(BinderId id) {
 }
 
 void Resolver::bind_all(Slice binders) {
+  const std::size_t list = open_scope();
   for (const BinderId id : terms_.ids(binders)) {
     const Binder& binder = terms_.binders[id];
-    // A binder of an enclosing scope stands before the whole list.
-    const Span first = terms_.binders[terms_.ids(binders).front()].span;
-    if (binder.name != kNone && is_variable(binder.name) &&
-        terms_.binders[bindings_[binder.name].binder].span >= first) {
+    if (binder.name != kNone && is_variable(binder.name) && bindings_[binder.name].order >= list) {
       report_error(diagnostics_, "repeated-binder", binder.span,
                    fmt::format("'{}' is bound twice in one list", terms_.symbols[binder.name]));
     }

@@ -22,7 +22,8 @@ class Resolver {
 
   struct Binding {
     BinderId binder = kNone;
-    bool stopped = false;  // It would be in scope, had its prefix not stopped at a `;`.
+    bool stopped = false;     // It would be in scope, had its prefix not stopped at a `;`.
+    std::uint32_t order = 0;  // The length of the undo log when it was made.
   };
 
   // A scope is the length of the undo log when it opens.

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "syntax/parse.hpp"
+#include "dialects/calculi.hpp"
 
 namespace nupi {
 namespace {
 
 constexpr auto kDialects = std::to_array<Dialect>({
-    {"pi", "nupi", parse_file},
+    {"mwb", "Mobility Workbench, ABC", read_mwb},
+    {"pifra", "pifra, pisim22", read_pifra},
+    {"ccs", "CAAL", read_ccs},
 });
 
 }  // namespace

@@ -87,6 +87,7 @@ std::string command_text(const SimulateFlags& flags) {
   const auto add_if = [&](const char* name, const auto& optional) {
     if (optional) add(name, *optional);
   };
+  if (!flags.model.from.empty()) add("--from", flags.model.from);
   for (const std::string& file : flags.model.with) add("--with", file);
   add_if("--main", flags.model.main);
   for (const std::string& setting : flags.model.settings) add("-D", setting);

@@ -20,6 +20,9 @@ std::vector<bool> own_files(const Input& input, const LoadOptions& options, cons
 
 void warn(const Input& input, const LoadOptions& options, const Model& model, Diagnostics& diagnostics) {
   warn_of_doubtful_inputs(model, diagnostics);
+  // Only in .pi can an input be taken for a call.
+  if (options.reader != nullptr)
+    std::erase_if(diagnostics, [](const Diagnostic& warning) { return warning.span.file == 0; });
   if (options.all_warnings) {
     const Usage usage(model, own_files(input, options, model.sources));
     const NameFlow flow = follow_names(model, usage);
