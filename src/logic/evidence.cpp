@@ -144,7 +144,7 @@ class Explainer {
       case FormulaKind::AU: {
         const StateSet unmet = marking_.sure(last, false);
         if (go_to(unmet, intersection(intersection(marking_.sure(first, false), unmet), marking_.fair()))) {
-          remark(fmt::format("`{}` has not held yet", formulas_.text(last)));
+          remark(fmt::format("`{}` has not come yet", formulas_.text(last)));
           explain(first, false);
           return;
         }
@@ -190,7 +190,7 @@ class Explainer {
     go_to(within, where([](std::uint32_t component) { return component != kNone; }));
     const std::string text = formulas_.text(id);
     if (!walker_.machine().can_step()) {
-      remark(fmt::format("the run ends here, and `{}` has {} held", text, truth ? "always" : "never"));
+      remark(fmt::format("the run ends here, and `{}` {}", text, truth ? "held to the end" : "did not come"));
       return;
     }
 

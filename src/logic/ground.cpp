@@ -199,13 +199,16 @@ class Grounder {
     return id;
   }
 
+  void need_room(std::size_t parts, ExprId source) const {
+    if (formulas_.all.size() + parts <= kMaxFormulas) return;
+    refuse(terms_.exprs[source], "formula-limit",
+           fmt::format("the properties unroll to more than the limit of {} parts", kMaxFormulas),
+           Fault::Limit);
+  }
+
   FormulaId add(FormulaKind kind, std::vector<FormulaId> operands = {}, ExprId source = kNone,
                 std::uint32_t index = 0) {
-    if (formulas_.all.size() >= kMaxFormulas && source != kNone) {
-      refuse(terms_.exprs[source], "formula-limit",
-             fmt::format("the properties unroll to more than the limit of {} parts", kMaxFormulas),
-             Fault::Limit);
-    }
+    if (source != kNone) need_room(1, source);
     const bool propositional =
         kind < FormulaKind::EX &&
         std::ranges::all_of(operands, [&](FormulaId id) { return formulas_[id].propositional; });
@@ -305,9 +308,9 @@ class Grounder {
     if (!list.is_list())
       refuse(terms_.exprs[range], "wrong-kind",
              "a quantifier needs a range or a list, but got " + describe(heap, list));
+    need_room(heap.items(list).size(), range);
     std::vector<Binding> values;
     for (const Value item : heap.items(list)) {
-      if (values.size() > kMaxFormulas) break;  // `add` refuses it.
       values.push_back({quantifier.target, {}, value_text(heap, item)});
       flatten(heap, item, values.back().value, [](NameId /*name*/) { return kNone; });
     }
@@ -367,12 +370,21 @@ CompileOptions state_options(const Model& model) {
 }
 
 Formulas ground(const std::shared_ptr<const Model>& model, std::span<const Property> properties) {
+  // Where fairness has no bearing, its events would split the states for nothing.
+  std::span<const Fairness> constraints;
+  for (const Property& property : properties) {
+    walk_expr(model->terms, property.formula, [&](ExprId id) {
+      const ExprKind kind = model->terms.exprs[id].kind;
+      if (kind == ExprKind::EG || kind == ExprKind::AF || kind == ExprKind::AU) constraints = model->fairness;
+    });
+  }
+
   Planner planner(*model);
   for (const Property& property : properties) planner.plan(property.formula);
-  for (const Fairness& fairness : model->fairness) planner.plan(fairness);
+  for (const Fairness& fairness : constraints) planner.plan(fairness);
   Formulas formulas{compile(model, planner.options)};
   Grounder grounder(formulas, planner);
-  for (const Fairness& fairness : model->fairness) grounder.add_fairness(fairness);
+  for (const Fairness& fairness : constraints) grounder.add_fairness(fairness);
   for (const Property& property : properties) grounder.add_claim(property);
   return formulas;
 }

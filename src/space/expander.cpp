@@ -32,6 +32,7 @@ void take_out(Bits& bits, std::vector<Product>& rest, MoleculeId molecule) {
 // A rest lists each molecule as its distance from the one before, with a flag for a count of copies.
 State Expander::encode(Bits bits, std::span<const Product> rest) {
   if (rest.empty()) return State::of(bits, 0);
+  universe_.poll();
   bytes_.resize(std::max(bytes_.size(), 2 * kLongestVarint * rest.size()));
   std::byte* out = bytes_.data();
   MoleculeId last = 0;

@@ -70,6 +70,7 @@ void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
 }
 
 Outcome LocalSteps::read_outcome() {
+  universe_.poll();
   Outcome outcome{watcher_.label(), watcher_.events(), {}, watcher_.message, watcher_.comparisons};
   shapes_.read(machine_, map_, outcome.made);
   return outcome;

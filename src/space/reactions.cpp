@@ -135,6 +135,7 @@ std::uint32_t Reactions::find_together(const Molecule& sender, const PublicOffer
 }
 
 void Reactions::finish_reaction(LabelId label) {
+  universe_.poll();
   std::vector<WatchId>& events = mixer_.events;
   std::ranges::sort(events);
   events.erase(std::ranges::unique(events).begin(), events.end());

@@ -21,6 +21,7 @@ bool has_site(const Shape& shape) {
 struct Glimpse {
   SiteId site;
   std::vector<std::string> values;
+  bool is_all = true;  // It is not just one branch of a general choice.
 };
 
 Glimpse glimpse(const Universe& universe, ShapeId shape,
@@ -32,6 +33,7 @@ Glimpse glimpse(const Universe& universe, ShapeId shape,
   std::map<NameId, std::uint32_t> holes;
   const Word* next = nullptr;
   Glimpse seen{first_site(code, &next)};
+  seen.is_all = next == code.body.data() + 1;
   for (std::uint32_t i = 0; i < program.sites[seen.site].variables.size; ++i) {
     const Value value = unflatten(
         heap, next, [&](std::uint32_t hole) { return holes.emplace(heap.fresh(kNone), hole).first->first; });
@@ -67,6 +69,7 @@ std::string particle_text(const Universe& universe, const Particle& particle,
     text +=
         fmt::format("{}{} = {}", i == 0 ? " with " : ", ", variable_name(program, site, i), seen.values[i]);
   }
+  if (!seen.is_all) text += ", among other branches";
   if (particle.shape->first_timer)
     text += fmt::format(" ({} left)", particle.shape->first_timer->to_nine_places().value());
   return text;
@@ -77,14 +80,17 @@ std::string state_text(const Universe& universe, std::span<const Expander::Membe
   std::uint32_t names = 0;
   for (const auto& [molecule, copies] : members) {
     const Particles& particles = molecule->particles;
-    for (const Particle& particle : particles.items) {
-      if (particle.shape->header.kind == ShapeKind::Clock)
-        lines.push_back(fmt::format("now = {}", particle.shape->header.time.to_nine_places().value()));
-      if (has_site(*particle.shape))
-        lines.push_back(
-            particle_text(universe, particle, particles.names_of(particle), names, copies * particle.copies));
+    // Each copy of a molecule has private names of its own.
+    const std::uint32_t apart = particles.name_count > 0 ? copies : 1;
+    for (std::uint32_t copy = 0; copy < apart; ++copy, names += particles.name_count) {
+      for (const Particle& particle : particles.items) {
+        if (particle.shape->header.kind == ShapeKind::Clock)
+          lines.push_back(fmt::format("now = {}", particle.shape->header.time.to_nine_places().value()));
+        if (has_site(*particle.shape))
+          lines.push_back(particle_text(universe, particle, particles.names_of(particle), names,
+                                        copies / apart * particle.copies));
+      }
     }
-    names += particles.name_count;
   }
   std::ranges::sort(lines);
   return lines.empty() ? "0" : fmt::format("{}", fmt::join(lines, "\n"));

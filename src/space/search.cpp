@@ -1,8 +1,29 @@
 #include "space/search.hpp"
 
+#include <unistd.h>
+
+#include <fstream>
+
 #include "space/search_crew.hpp"
 
 namespace nupi {
+namespace {
+
+// Gives up the round under way.
+struct Halt : std::exception {
+  explicit Halt(Cutoff reached) : cutoff(reached) {}
+  Cutoff cutoff;
+};
+
+// Of the whole process, so with all that the threads have remembered.
+std::size_t resident_bytes() {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace
 
 Search::Search(Universe& universe, SearchOptions options)
     : universe_(universe), options_(std::move(options)) {
@@ -35,6 +56,10 @@ bool Search::advance() {
   if (cutoff_ != Cutoff::None || error_ || complete()) return false;
   const StateId end = table_.size();
   const std::uint64_t transitions_before = transitions_;
+  universe_.watchdog = [this] {
+    if (const Cutoff reached = limit_reached(); reached != Cutoff::None) throw Halt(reached);
+    if (resident_bytes() > universe_.limits.memory) throw Halt(Cutoff::Memory);
+  };
   try {
     while (expanded_ < end && cutoff_ == Cutoff::None) {
       expand_round(expanded_ + std::min(kRound, end - expanded_));
@@ -42,7 +67,10 @@ bool Search::advance() {
     }
   } catch (const std::bad_alloc&) {
     cutoff_ = Cutoff::Memory;
+  } catch (const Halt& halt) {
+    cutoff_ = halt.cutoff;
   }
+  universe_.watchdog = nullptr;
   levels_.push_back(expanded_);
   if (cutoff_ == Cutoff::Interrupt && options_.interrupted) options_.interrupted();
   if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {

@@ -51,6 +51,15 @@ struct Universe {
   Interner molecules;
   Interner rests;  // See State.
 
+  // One state can have millions of successors, so the work on it calls `poll`, which now and then calls this.
+  // It throws if the work must stop.
+  std::function<void()> watchdog;
+  void poll() const {
+    constexpr std::uint32_t kInterval = 4096;
+    thread_local std::uint32_t calls = 0;
+    if (++calls % kInterval == 0 && watchdog) watchdog();
+  }
+
   // A machine in which nothing has started.
   [[nodiscard]] Machine new_machine() const;
   [[nodiscard]] std::string_view label(LabelId id) const;

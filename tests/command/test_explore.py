@@ -51,8 +51,15 @@ class Limits(CommandTest):
             found = self.nupi("explore", self.write(COUNTING), flag, value, "--json", status=NO_ANSWER).json
             self.assertEqual((found["complete"], found["limit"]), (False, limit))
 
+    def test_the_limits_hold_within_one_state_of_millions_of_steps(self) -> None:
+        pairs = "def Main = par i in 1..3000: (c<i>.0 | c(x).print<x, i>)"
+        for model in (pairs, "def Main = draw x ~ uniform_int(1, 10000000).print<x>"):
+            for flag, value, limit in (("--max-memory", "150", "memory"), ("--max-time", "0.1", "time")):
+                result = self.nupi("explore", self.write(model), flag, value, "--json", status=NO_ANSWER)
+                self.assertEqual((result.json["limit"], result.json["states"]), (limit, 0))
+
     def test_it_stops_cleanly_when_the_system_has_little_memory(self) -> None:
-        for model in (self.write(COUNTING), PHILOSOPHERS):
+        for model in (self.write(COUNTING), str(PHILOSOPHERS)):
             found = self.nupi(
                 "explore", model, "--json", "--jobs", "2", status=NO_ANSWER, memory=120 << 20
             ).json
@@ -112,6 +119,10 @@ class Graphs(CommandTest):
         self.assertEqual(lines, ["des (0,2,2)", '(0,"tau",1)', '(1,"cut_off",1)'])
         picture = self.export(COUNTING, "graph.dot", "--max-states", "2", status=NO_ANSWER)
         self.assertEqual((picture.count("dashed"), picture.count("red")), (1, 0))
+
+    def test_dot_keeps_the_private_names_of_equal_processes_apart(self) -> None:
+        picture = self.export("def Main = par i in 1..2: (new c) c()", "graph.dot")
+        self.assert_mentions(picture, "c = #1", "c = #2")
 
     def test_dot_describes_each_state_and_marks_the_deadlock(self) -> None:
         picture = self.export(PHILOSOPHERS.read_text(encoding="utf-8"), "graph.dot", "-D", "N=3")

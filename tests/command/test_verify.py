@@ -124,7 +124,7 @@ class Limits(VerifyTest):
 
 class Examples(VerifyTest):
     # With the flags under which the broken variant fails, and the properties that it loses.
-    BROKEN = {
+    BROKEN: dict[str, tuple[list[str], set[str]]] = {
         "philosophers": ([], {"no_deadlock", "nobody_starves"}),
         "peterson": ([], {"exclusion"}),
         "alternating_bit": (["--untimed"], {"delivered_in_order", "delivered_once"}),
@@ -133,7 +133,7 @@ class Examples(VerifyTest):
 
     def test_all_their_properties_hold_and_none_is_vacuous(self) -> None:
         for name in self.BROKEN:
-            for flags in ([], ["--untimed"]):
+            for flags in (["--jobs", "1"], ["--untimed"]):
                 self.assertEqual(
                     set(self.verdicts(str(EXAMPLES / f"{name}.pi"), *flags, status=FINE).values()), {"holds"}
                 )

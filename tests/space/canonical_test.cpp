@@ -6,6 +6,7 @@
 #include <random>
 
 #include "space/searched.hpp"
+#include "support/random_model.hpp"
 #include "support/seeds.hpp"
 
 namespace nupi::test {
@@ -153,6 +154,23 @@ TEST_CASE("pairs that meet in a symmetric state give the reference's graph") {
         CHECK(check_against_reference(rule + "def Main = " + term_of(figure, random), 1000));
     }
   }
+}
+
+TEST_CASE("random processes on a symmetric network give the reference's graph") {
+  const std::vector<Figure> figures{
+      ring(2), circulant(3, {1}), {3, [](int a, int b) { return a == 0 && b > 0; }}};
+  std::size_t compared = 0;
+  for (const std::uint32_t seed : seeds(60)) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const std::string model = random_model(seed);
+    const std::string text =
+        model.substr(0, model.find("def Main")) + "def Vertex(x) = D0(x, 1)\n" +
+        fmt::format("def Arc(x, y) = x<y>.D{}(y, 0) + y(z).D1(z, 1) + x<>\n", seed % 2 + 1) +
+        "def Main = " + term_of(figures[seed / 3 % figures.size()], random);
+    compared += check_against_reference(text, 100) ? 1 : 0;
+  }
+  CHECK(compared > 10);
 }
 
 }  // namespace

@@ -14,9 +14,12 @@ namespace nupi::test {
 using LabelCounts = std::map<std::string, std::size_t>;
 
 struct Searched {
+  // A random model may double the size of a value with each step.
+  static constexpr std::size_t kMemory = std::size_t{1} << 30U;
+
   explicit Searched(Model loaded, SearchOptions options = {}, bool untimed = false)
       : model(std::make_shared<const Model>(std::move(loaded))),
-        universe(compile(model), {}, untimed, {}),
+        universe(compile(model), {}, untimed, {.memory = kMemory}),
         search(universe, with_edges(std::move(options))) {
     while (search.advance()) {
     }
@@ -43,7 +46,7 @@ struct Searched {
 inline bool check_against_reference(const std::string& text, std::size_t most_states, bool untimed = false) {
   INFO(text << (untimed ? "untimed" : ""));
   const Searched searched(model_from_text(text), {.max_states = most_states}, untimed);
-  if (searched.search.cutoff() == Cutoff::States || searched.search.error()) return false;
+  if (!searched.search.complete()) return false;
   const reference::Graph graph = reference::explore(*searched.model, 2 * most_states, {.untimed = untimed});
 
   LabelCounts labels;
