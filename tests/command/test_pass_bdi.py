@@ -1,8 +1,10 @@
 """The PASS-BDI models that ship in specs/. The agent's behaviour, by equation, is in cases/pass_bdi."""
 
+import csv
 import re
+import statistics
 
-from nupi_test import MODEL_AT_FAULT, ROOT, CommandTest
+from nupi_test import FINE, MODEL_AT_FAULT, ROOT, CommandTest
 
 SPECS = ROOT / "specs" / "pass_bdi"
 SEEDS = [str(seed) for seed in range(1, 21)]
@@ -22,6 +24,14 @@ class Demo(CommandTest):
         story = self.nupi("run", SPECS / "demo.pi", "--with", SPECS / "examples" / "headstrong.pi").stdout
         self.assertIn("Alice executes the plan: improvise", story)
         self.assertNotIn("Bob", story)
+
+    def test_what_the_script_suggests_next_works(self) -> None:
+        script = (ROOT / "tools" / "demo").read_text(encoding="utf-8")
+        commands = re.findall(r"^ +build/nupi (.*)", script, re.MULTILINE)
+        self.assertGreater(len(commands), 3)
+        for command in commands:
+            words = [ROOT / word if word.startswith("specs/") else word for word in command.split()]
+            self.nupi(*words, status=MODEL_AT_FAULT if "defects/" in command else FINE)
 
 
 class Equations(CommandTest):
@@ -54,3 +64,42 @@ class Organisations(CommandTest):
             latencies = [float(line.split(", ")[1].rstrip(">")) for line in log]
             self.assertGreater(len(latencies), 230)
             self.assertLess(max(latencies), 40)
+
+
+class Measures(CommandTest):
+    MODEL = (SPECS / "organisation.pi", "-D", "N=10", "--until", "1000")
+
+    def runs(self, *flags: str) -> list[dict[str, str]]:
+        self.nupi("simulate", *self.MODEL, "--runs", "1", *flags, "--out", "results")
+        with (self.folder / "results" / "runs.csv").open(encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+    def test_they_agree_with_what_the_agents_tell(self) -> None:
+        # Printing takes steps and so changes the run, which is why both commands get the same change.
+        telling = self.write(
+            """override def Note(id, event, what) =
+                 if event = "asks" then print<event, len(what[1])>
+                 else if contains(["advises", "serves", "ignorant", "wakes", "sleeps"], event)
+                 then print<event, now>"""
+        )
+        (run,) = self.runs("--with", telling)
+        log = self.nupi("run", *self.MODEL, "--with", telling, "--seed", run["seed"]).lines
+
+        def told(start: str) -> list[float]:
+            return [float(line.split()[-1].rstrip(">")) for line in log if line.startswith(start)]
+
+        self.assertEqual(int(run["achieved"]), len(told("fulfilled")))
+        self.assertAlmostEqual(float(run["latency"]), statistics.mean(told("fulfilled")))
+        self.assertEqual(int(run["replans"]), len(told("ignorant")))
+        services = 2 * len(told("serves"))  # A request and an answer.
+        self.assertEqual(int(run["messages"]), sum(told("asks")) + len(told("advises")) + services)
+        # Sleep ends WAKE_TIME = 1 before "wakes". A member that is waking as the run ends has not told of it.
+        awake = sum(1000 - (t - 1) for t in told("wakes")) - sum(1000 - t for t in told("sleeps"))
+        self.assertAlmostEqual(float(run["asleep"]), 1 - awake / 10_000, delta=0.001)
+
+    def test_the_timeouts_trade_as_the_manual_says(self) -> None:
+        hasty, patient, wakeful, _ = self.runs("--sweep", "SLEEP_AFTER=5,80", "--sweep", "PLAN_WAIT=0.5,8")
+        self.assertGreater(int(hasty["messages"]), 2 * int(patient["messages"]))
+        self.assertGreater(float(patient["latency"]), 2 * float(hasty["latency"]))
+        self.assertGreater(float(hasty["latency"]), float(wakeful["latency"]))
+        self.assertGreater(float(hasty["asleep"]), 10 * float(wakeful["asleep"]))

@@ -62,7 +62,7 @@ std::string leftovers_text(const Leftovers& leftovers, const Program& program) {
                         program.name_of(waiting.definition), waiting.text);
     unlisted -= waiting.count;
   }
-  if (unlisted > 0) text += fmt::format("... and {} more\n", unlisted);
+  if (unlisted > 0 && !text.empty()) text += fmt::format("... and {} more\n", unlisted);
   return text;
 }
 
