@@ -1,13 +1,15 @@
 // Declarations. They have no terminator: each ends where the next one's first word stands.
 #pragma once
 
+#include "grammar/agent.hpp"
 #include "grammar/formula.hpp"
 #include "grammar/process.hpp"
+#include "grammar/scenario.hpp"
 
 namespace nupi::grammar {
 
 struct declaration_word : word<"def", "idle", "override", "param", "fun", "observe", "chan", "import",
-                               "property", "fairness", "measure"> {};
+                               "property", "fairness", "measure", "test", "agent", "scheme"> {};
 template <Words What>
 using ends = need<peg::at<peg::sor<peg::eof, declaration_word>>, What>;
 struct value_ends : ends<"an operator or the next declaration"> {};
@@ -52,9 +54,10 @@ struct fairness : peg::seq<keyword<"fairness">, formula, peg::opt<sign<"=>">, fo
 struct measure_head : peg::seq<keyword<"measure">, need<name, "the measure's name">> {};
 struct measure : peg::seq<measure_head, is, measurement, value_ends> {};
 
-struct declaration : peg::sor<definition, function, param, observe, chan, import_file, property, fairness,
-                              measure, peg::seq<keyword<"override">, expected<"'def', 'param' or 'fun'">>,
-                              expected<"a declaration, such as 'def Main = ...'">> {};
+struct declaration
+    : peg::sor<definition, function, param, observe, chan, import_file, property, fairness, measure, test,
+               agent, scheme, peg::seq<keyword<"override">, expected<"'def', 'param' or 'fun'">>,
+               expected<"a declaration, such as 'def Main = ...'">> {};
 
 // A text that holds one thing, as on the command line.
 template <class Rule>

@@ -69,7 +69,8 @@ struct declaration_start
           peg::seq<peg::opt<word<"override">, blanks>, word<"param", "fun", "chan", "property", "measure">,
                    blanks, identifier, blanks, peg::one<'=', ':', '(', '@'>>,
           peg::seq<word<"observe", "fairness">, blanks, identifier>,
-          peg::seq<word<"import">, blanks, peg::one<'"'>>> {};
+          peg::seq<word<"agent", "scheme">, blanks, identifier, gap, peg::one<'{'>>,
+          peg::seq<word<"import", "test">, blanks, peg::one<'"'>>> {};
 
 // An unfinished declaration must not take the first word of the next one for a name.
 struct name : token<peg::not_at<line_start, declaration_start>, identifier> {};

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "analysis/blocks/expand.hpp"
 #include "analysis/formulas.hpp"
 #include "analysis/guards.hpp"
 #include "analysis/imports.hpp"
@@ -66,9 +67,12 @@ void name_declarations(const std::vector<ParsedFile>& files, const Symbols& symb
 }
 
 void sort_and_cap(Diagnostics& diagnostics) {
-  std::ranges::sort(diagnostics, {}, [](const Diagnostic& diagnostic) {
+  const auto key = [](const Diagnostic& diagnostic) {
     return std::tie(diagnostic.span, diagnostic.code, diagnostic.message);
-  });
+  };
+  std::ranges::sort(diagnostics, {}, key);
+  // A test's harness has many copies of one expression.
+  diagnostics.erase(std::ranges::unique(diagnostics, {}, key).begin(), diagnostics.end());
   if (diagnostics.size() <= kMaxDiagnostics) return;
   const Severity severity = has_errors(diagnostics) ? Severity::Error : Severity::Warning;
   const std::size_t more = diagnostics.size() - kMaxDiagnostics;
@@ -83,8 +87,9 @@ Loaded load(const Input& input, const LoadOptions& options) {
   auto& [model, diagnostics] = loaded;
   model.print = model.terms.symbols.intern("print");
   // With a file missing, every use of what it declares would be one more error.
-  if (const auto files = parse_files(input, options, model, diagnostics)) {
+  if (auto files = parse_files(input, options, model, diagnostics)) {
     Diagnostics found;
+    expand_blocks(*files, options, model, found);
     link(*files, model, found);
     apply_settings(options.settings, model, diagnostics);
     find_main(options, model, diagnostics);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "analysis/blocks/blocks.hpp"
 #include "syntax/declaration.hpp"
 
 namespace nupi {
@@ -26,6 +27,7 @@ struct Model {
   // From LoadOptions, in their order. Each is named by its text.
   std::vector<Property> extra_properties;
   std::vector<Measure> extra_measures;
+  Blocks blocks;
   Symbol print = kNone;
   DefinitionId main = kNone;  // It has no parameters. kNone if there is none, and none was required.
 };

@@ -35,6 +35,7 @@ void Resolver::resolve_model() {
     close_scope(0);
   }
   for (const Definition& definition : model_.definitions) {
+    in_harness_ = model_.blocks.is(definition.name, Generated::Kind::Harness);
     bind_all(definition.parameters);
     resolve_process(definition.body);
     close_scope(0);

@@ -63,6 +63,7 @@ class Resolver {
   std::vector<Binding> bindings_;
 
   std::vector<std::pair<Symbol, Binding>> undo_;
+  bool in_harness_ = false;  // A test may receive on an observed channel.
   Speller definition_names_;
   Speller function_names_;
 };

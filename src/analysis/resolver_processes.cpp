@@ -26,7 +26,7 @@ void Resolver::resolve_node(ProcessId id) {
   if (process.kind == ProcessKind::CallOrInput) return;  // It is an error, and was reported.
   resolve_expr(process.subject);
   for (const ExprId argument : terms_.ids(process.arguments)) resolve_expr(argument);
-  if (process.kind == ProcessKind::Input) check_input(process);
+  if (process.kind == ProcessKind::Input && !in_harness_) check_input(process);
   bind_all(process.binders);
   for (std::uint32_t i = 0; i < process.parts.size; ++i) resolve_process(terms_.ids(process.parts)[i]);
 }

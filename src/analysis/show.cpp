@@ -23,15 +23,33 @@ class ModelPrinter {
     section(model_.functions, &ModelPrinter::function);
     section(model_.observed, &ModelPrinter::observed);
     section(model_.rated_channels, &ModelPrinter::rated_channel);
-    section(model_.definitions, &ModelPrinter::definition);
+    section(shown_definitions(), &ModelPrinter::definition);
     section(model_.properties, &ModelPrinter::property);
     section(model_.fairness, &ModelPrinter::fairness);
     section(model_.measures, &ModelPrinter::measure);
     if (notation_ == Notation::Latex) return latex::document(text_);
+    for (const AgentBlock& agent : model_.blocks.agents) block(agent.whole);
+    for (const Scheme& scheme : model_.blocks.schemes) block(scheme.whole);
+    for (const Harness& harness : model_.blocks.harnesses) block(harness.test.whole);
     return text_ + other_main() + queries();
   }
 
  private:
+  // Text has the blocks as they were written. LaTeX has the definitions that agents and schemes stand for.
+  [[nodiscard]] std::vector<Definition> shown_definitions() const {
+    const Blocks& blocks = model_.blocks;
+    std::vector<Definition> shown = model_.definitions;
+    std::erase_if(shown, [&](const Definition& definition) {
+      if (notation_ != Notation::Latex)
+        return blocks.generated.contains(definition.name) && !definition.overrides;
+      return blocks.is(definition.name, Generated::Kind::Harness) ||
+             blocks.is(definition.name, Generated::Kind::Run);
+    });
+    return shown;
+  }
+
+  void block(Span whole) { text_ += fmt::format("\n{}\n", model_.sources.text(whole)); }
+
   template <class Declaration>
   void section(const std::vector<Declaration>& declarations,
                void (ModelPrinter::*print)(Printer&, const Declaration&) const) {
@@ -82,6 +100,8 @@ class ModelPrinter {
   }
 
   void definition(Printer& printer, const Definition& definition) const {
+    if (notation_ != Notation::Latex && model_.blocks.generated.contains(definition.name))
+      printer.pen().keyword("override ");
     head(printer, definition.idle ? "idle def " : "def ", definition.name, definition.parameters);
     printer.process(definition.body);
   }

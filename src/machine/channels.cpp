@@ -42,7 +42,10 @@ NameId Machine::open_port(Value channel, Party party) {
 
     const NameId root = heap().root(port);
     const bool is_public = heap().kind(root) == Heap::NameKind::Public;
-    if (is_public && program_->publics[root].observed && !program_->has_environment) ports.observe(port);
+    if (is_public && program_->publics[root].observed && !program_->has_environment &&
+        std::ranges::count(program_->heard, std::pair(channel.id(), branch.arity)) == 0) {
+      ports.observe(port);
+    }
     if (const auto rate = is_public ? program_->publics[root].rate : ports.rate(root)) set_rate(port, *rate);
   }
   if (side == Receivers && ports.observed(port)) {

@@ -14,8 +14,26 @@ struct RateCode {
   Address entry;
 };
 
+struct HeardCode {
+  std::uint32_t arity;
+  Address entry;
+};
+
+std::vector<HeardCode> compile_heard(const Model& model, ExpressionCompiler& expressions) {
+  std::vector<HeardCode> heard;
+  for (const Harness& harness : model.blocks.harnesses) {
+    if (model.main == kNone || harness.start != model.definitions[model.main].name) continue;
+    for (const auto [channel, arity] : harness.heard)
+      heard.push_back({arity, expressions.compile_query({channel}, harness.start)});
+  }
+  return heard;
+}
+
 void work_out_constants(Program& program, const std::vector<Address>& params,
-                        const std::vector<RateCode>& rates) {
+                        const std::vector<RateCode>& rates, const std::vector<HeardCode>& heard) {
+  // As a constant, an indexed channel keeps its number in every machine.
+  const std::size_t first_heard = program.constants.size();
+  program.constants.resize(first_heard + heard.size());
   Calculator calculator(program);
   for (std::size_t i = 0; i < params.size(); ++i) program.constants[i] = calculator.call(params[i], {});
   for (const RateCode& rate : rates) {
@@ -25,6 +43,10 @@ void work_out_constants(Program& program, const std::vector<Address>& params,
     } catch (const ValueError& error) {
       throw RunError(error, terms.exprs[rate.declaration->rate].span, terms.symbols[rate.declaration->name]);
     }
+  }
+  for (std::size_t i = 0; i < heard.size(); ++i) {
+    const Value channel = program.constants[first_heard + i] = calculator.call(heard[i].entry, {});
+    if (channel.is_name()) program.heard.emplace_back(channel.id(), heard[i].arity);
   }
   calculator.collect();
   program.heap = std::move(calculator.heap());
@@ -63,9 +85,10 @@ std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const
     rates.push_back(
         {&channel, out.public_name(channel.name), expressions.compile_query({channel.rate}, channel.name)});
   }
+  const std::vector<HeardCode> heard = compile_heard(source, expressions);
   out.link();
 
-  work_out_constants(*program, params, rates);
+  work_out_constants(*program, params, rates, heard);
   return program;
 }
 

@@ -20,6 +20,8 @@ struct CompileOptions {
   std::vector<DefinitionId> entered;  // An observer hears of the calls of these.
   std::vector<BinderId> looked_at;    // Parameters that are kept at their definition's head, even if unused.
   std::vector<Query> queries;
+  // An observer hears of each arm that a condition takes, as a call of definitions.size() + its ProcessId.
+  bool arms = false;
 
   // These two are for the labelled semantics. With an environment, an output on an observed name waits for it
   // like any other, and an observer hears of comparisons.

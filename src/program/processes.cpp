@@ -17,7 +17,8 @@ class ProcessCompiler {
         terms_(out.terms),
         expressions_(expressions),
         site_of_(site_of),
-        announced_(program_.definitions.size()) {
+        announced_(program_.definitions.size()),
+        announces_arms_(options.arms) {
     for (const DefinitionId definition : options.entered) announced_[definition] = true;
   }
 
@@ -145,12 +146,15 @@ class ProcessCompiler {
       case ProcessKind::Match:
         if (chain.tail) chain.then_emit(Op::Return);
         for (const Address jump : expressions_.condition(term.subject)) chain.then_land(jump);
+        announce_arm(term.next);
         break;
       case ProcessKind::If: {
         const auto otherwise = expressions_.condition(term.subject);
+        announce_arm(parts[0]);
         process(parts[0], chain.tail);
         if (!chain.tail) chain.then_land(out_.emit({Op::Jump}, term.span));
         for (const Address jump : otherwise) out_.land(jump);
+        announce_arm(term.next);
         break;
       }
       case ProcessKind::ParOver:
@@ -230,6 +234,11 @@ class ProcessCompiler {
               span);
   }
 
+  void announce_arm(ProcessId arm) {
+    const auto number = static_cast<DefinitionId>(program_.definitions.size() + arm);
+    if (announces_arms_) announce(number, {}, terms_.processes[arm].span);
+  }
+
   void restrict(const Process& term) {
     const auto binders = terms_.ids(term.binders);
     const auto rates = terms_.ids(term.arguments);
@@ -296,6 +305,7 @@ class ProcessCompiler {
   ExpressionCompiler& expressions_;
   const std::vector<SiteId>& site_of_;
   std::vector<bool> announced_;
+  bool announces_arms_;
   bool may_be_branch_ =
       true;  // The present block may run as a branch of a choice, as a continuation never does.
   ProcessId recurrence_ = kNone;  // The call that the present block leaves out, since its process stays.

@@ -154,6 +154,8 @@ struct Program {
   Heap heap;
   std::vector<PublicName> publics;  // By NameId.
   NameId print = kSilent;
+  // If Main is a test: the channels, each with an arity, that it takes over from the environment.
+  std::vector<std::pair<NameId, std::uint32_t>> heard;
 
   [[nodiscard]] std::span<const Branch> branches_of(const Site& site) const {
     return std::span(branches).subspan(site.branches.first, site.branches.size);

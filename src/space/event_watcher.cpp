@@ -26,6 +26,10 @@ std::vector<WatchId> EventWatcher::events() {
   return events_;
 }
 
+void EventWatcher::stepping(const Step& step) {
+  if (universe_.coverage != nullptr) universe_.coverage->note_step(*machine_, step);
+}
+
 void EventWatcher::append(Value value, Words& words) {
   flatten(machine_->heap(), value, words, [&](NameId name) { return names_->number_of_name(name); });
 }
@@ -83,6 +87,7 @@ void EventWatcher::sent(NameId channel, std::span<const Value> values) {
 }
 
 void EventWatcher::entered(DefinitionId definition, std::span<const Value> arguments) {
+  if (universe_.coverage != nullptr) universe_.coverage->note_entry(definition);
   for (const WatchId id : event_watches_) {
     const Watch& watch = universe_.watches[id];
     if (watch.kind == ExprKind::Entered && watch.definition == definition &&

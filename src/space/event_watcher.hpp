@@ -20,6 +20,7 @@ class EventWatcher : public Observer {
   [[nodiscard]] LabelId label() const { return label_; }
   std::vector<WatchId> events();
 
+  void stepping(const Step& step) override;
   void sent(NameId channel, std::span<const Value> values) override;
   void compared(const Instruction& comparison, Value left, Value right) override;
   void entered(DefinitionId definition, std::span<const Value> arguments) override;

@@ -98,6 +98,7 @@ void Expander::expand(State state, std::vector<Successor>& successors) {
   if (!universe_.watches.empty()) gather_facts();
   without_events_ = state_;
   facts_.done = facts_.deadlock = false;
+  if (universe_.stops_at_watches && std::ranges::any_of(facts_.tallies, std::identity())) return;
   if (!add_steps(Instant, successors)) add_later_steps(successors);
 }
 

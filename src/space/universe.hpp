@@ -8,6 +8,7 @@
 
 #include "machine/machine.hpp"
 #include "program/pattern.hpp"
+#include "space/coverage.hpp"
 #include "space/tables.hpp"
 
 namespace nupi {
@@ -42,8 +43,10 @@ struct Universe {
   std::vector<Watch> watches;
   bool untimed;
   Limits limits;
-  bool clocked;     // The clock is part of the state.
-  bool has_events;  // The watched events of the step that led to a state are part of it.
+  bool clocked;                   // The clock is part of the state.
+  bool has_events;                // The watched events of the step that led to a state are part of it.
+  bool stops_at_watches = false;  // A state in which a watch holds has no successors.
+  Coverage* coverage = nullptr;
 
   Interner shapes;
   Interner channels;  // With their private names left open, and their arity.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "syntax/blocks.hpp"
 #include "syntax/term.hpp"
 
 namespace nupi {
@@ -88,6 +89,9 @@ struct Declarations {
   std::vector<Fairness> fairness;
   std::vector<Measure> measures;
   std::vector<EquivalenceQuery> queries;
+  std::vector<AgentBlock> agents;
+  std::vector<Scheme> schemes;
+  std::vector<Test> tests;
 };
 
 }  // namespace nupi

@@ -17,6 +17,7 @@ ExitStatus merge_command(CommandLine& line);
 ExitStatus explore_command(CommandLine& line);
 ExitStatus verify_command(CommandLine& line);
 ExitStatus step_command(CommandLine& line);
+ExitStatus test_command(CommandLine& line);
 ExitStatus import_command(CommandLine& line);
 
 struct Command {
@@ -34,6 +35,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"explore", explore_command, "Build the exact state graph"},
     {"verify", verify_command, "Check CTL properties over every behaviour"},
     {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
+    {"test", test_command, "Run scenario tests under every schedule"},
     {"import", import_command, "Print another tool's model as .pi text"},
 });
 

@@ -8,7 +8,7 @@ namespace {
 std::vector<bool> used_definitions(const Model& model) {
   const Terms& terms = model.terms;
   const std::vector<std::uint32_t> definition_of = index_by_name(model.definitions, terms.symbols);
-  std::vector<DefinitionId> roots{model.main};
+  std::vector<DefinitionId> roots = starts_of(model);
   for (const Process& process : terms.processes) {
     if (process.kind != ProcessKind::CallOrInput || definition_of[process.name] == kNone) continue;
     roots.push_back(definition_of[process.name]);
@@ -40,6 +40,7 @@ void warn_of_unused_declarations(const Model& model, const Usage& usage, Diagnos
   const std::vector<bool> definitions = used_definitions(model);
   for (DefinitionId id = 0; id < definitions.size(); ++id) {
     const Definition& definition = model.definitions[id];
+    if (model.blocks.is(definition.name, Generated::Kind::Lifecycle)) continue;
     if (!definitions[id] && !definition.overrides) report(definition, "no call leads from 'Main' to '{}'");
   }
   const std::vector<bool> functions = mentioned_as(terms, ExprKind::FunctionCall, ExprKind::Apply);

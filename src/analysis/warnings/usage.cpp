@@ -22,10 +22,21 @@ std::vector<bool> reachable_from(const Model& model, std::vector<DefinitionId> r
   return reached;
 }
 
+std::vector<DefinitionId> starts_of(const Model& model) {
+  std::vector<DefinitionId> starts{model.main};
+  for (DefinitionId id = 0; id < model.definitions.size(); ++id) {
+    const Symbol name = model.definitions[id].name;
+    if (model.blocks.is(name, Generated::Kind::Harness) || model.blocks.is(name, Generated::Kind::Scheme))
+      starts.push_back(id);
+  }
+  return starts;
+}
+
 Usage::Usage(const Model& model, std::vector<bool> own_files)
     : own(std::move(own_files)),
       closed(model.main != kNone),
-      live(closed ? reachable_from(model, {model.main}) : std::vector<bool>(model.definitions.size(), true)),
+      live(closed ? reachable_from(model, starts_of(model))
+                  : std::vector<bool>(model.definitions.size(), true)),
       publics(model.terms.symbols.size()),
       variables(model.terms.binders.size()) {
   const Terms& terms = model.terms;

@@ -29,6 +29,9 @@ struct Usage {
   std::vector<bool> variables;     // By binder: it is used.
 };
 
+// Main, which the model must have, and its tests and schemes.
+std::vector<DefinitionId> starts_of(const Model& model);
+
 // By definition: whether calls lead to it from one of the roots.
 std::vector<bool> reachable_from(const Model& model, std::vector<DefinitionId> roots);
 

@@ -43,20 +43,6 @@ std::string tick_text(double value) {
 
 }  // namespace
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    switch (c) {
-      case '&': safe += "&amp;"; break;
-      case '<': safe += "&lt;"; break;
-      case '>': safe += "&gt;"; break;
-      case '"': safe += "&quot;"; break;
-      default: safe += c;
-    }
-  }
-  return safe;
-}
-
 Axis Axis::linear(std::string title, double low, double high, bool whole) {
   constexpr double kFarthest = 1e300;
   constexpr double kSlack = 1e-9;

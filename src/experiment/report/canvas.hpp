@@ -5,10 +5,9 @@
 #include <string_view>
 #include <vector>
 
-namespace nupi {
+#include "support/markup.hpp"
 
-// Text as it may stand in HTML or SVG, in an attribute too.
-std::string escaped(std::string_view text);
+namespace nupi {
 
 struct Tick {
   double at = 0;

@@ -7,6 +7,7 @@
 
 #include "grammar/declaration.hpp"
 #include "syntax/parser/build.hpp"
+#include "syntax/parser/build_blocks.hpp"
 
 namespace nupi::parser {
 
@@ -210,6 +211,40 @@ template <> struct Action<grammar::property> : Build<build::property> {};
 template <> struct Action<grammar::fairness> : Build<build::fairness> {};
 template <> struct Action<grammar::measure_head> : Build<build::measure_head> {};
 template <> struct Action<grammar::measure> : Build<build::measure> {};
+
+template <> struct Action<grammar::test_head> : Build<build::test_head> {};
+template <> struct Action<grammar::test_goal> : Build<build::test_goal> {};
+template <> struct Action<grammar::test> : Build<build::test> {};
+template <> struct Action<grammar::step_start> : Build<build::step_start> {};
+template <> struct Action<grammar::message_shape> : Build<build::message_shape> {};
+template <> struct Action<grammar::message_condition> : Build<build::message_condition> {};
+template <> struct Action<grammar::sent_message> : Build<build::sent_message> {};
+template <> struct Action<grammar::taken_message> : Build<build::taken_message> {};
+template <> struct Action<grammar::run_step> : Build<build::step<TestStep::Kind::Run>> {};
+template <> struct Action<grammar::new_step> : Build<build::step<TestStep::Kind::New>> {};
+template <> struct Action<grammar::exchange_step> : Build<build::step<TestStep::Kind::Exchange>> {};
+template <> struct Action<grammar::wait_step> : Build<build::step<TestStep::Kind::Wait>> {};
+template <> struct Action<grammar::allow_step> : Build<build::step<TestStep::Kind::Allow>> {};
+template <> struct Action<grammar::forbid_step> : Build<build::step<TestStep::Kind::Forbid>> {};
+
+template <> struct Action<grammar::agent_head> : Build<build::agent_head> {};
+template <> struct Action<grammar::agent_state> : Build<build::agent_state> {};
+template <> struct Action<grammar::agent> : Build<build::agent> {};
+template <> struct Action<grammar::scheme_head> : Build<build::scheme_head> {};
+template <> struct Action<grammar::instance> : Build<build::instance> {};
+template <> struct Action<grammar::wire> : Build<build::wire> {};
+template <> struct Action<grammar::scheme> : Build<build::scheme> {};
+template <> struct Action<grammar::agent_version> : Build<build::attribute<&AgentBlock::version>> {};
+template <> struct Action<grammar::agent_generation> : Build<build::attribute<&AgentBlock::generation>> {};
+template <> struct Action<grammar::agent_setup> : Build<build::attribute<&AgentBlock::setup>> {};
+template <> struct Action<grammar::agent_accepts> : Build<build::attribute<&AgentBlock::accepts>> {};
+template <> struct Action<grammar::agent_behaviour> : Build<build::attribute<&AgentBlock::behaviour>> {};
+template <> struct Action<grammar::agent_inputs> : Build<build::needs<AgentNeed::Kind::Input>> {};
+template <> struct Action<grammar::agent_outputs> : Build<build::needs<AgentNeed::Kind::Output>> {};
+template <> struct Action<grammar::agent_properties> : Build<build::needs<AgentNeed::Kind::Property>> {};
+template <> struct Action<grammar::idle_state> : Build<build::flag<Tag::Idle>> {};
+template <> struct Action<grammar::state_parameters> : Build<build::tuple<Tag::Binders>> {};
+template <> struct Action<grammar::wire_end> : Build<build::tuple<Tag::Arguments>> {};
 // clang-format on
 
 }  // namespace nupi::parser

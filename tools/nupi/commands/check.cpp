@@ -1,18 +1,33 @@
 #include <set>
 
+#include "analysis/blocks/drawing.hpp"
 #include "analysis/report.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "model_flags.hpp"
+#include "support/files.hpp"
 
 namespace nupi::cli {
+namespace {
+
+void draw(const Model& model, const std::string& path) {
+  if (model.blocks.schemes.empty()) throw Exit(ExitStatus::BadInput, "the model has no scheme to draw");
+  FileWriter file(path);
+  draw_schemes(model, file.stream());
+  file.commit();
+}
+
+}  // namespace
 
 ExitStatus check_command(CommandLine& line) {
   std::vector<std::string> paths;
   ModelFlags flags;
   line.positionals("FILE", paths, "Models, each checked by itself; - is standard input");
+  std::optional<std::string> drawing;
+  line.text({"--draw", "OUT", "Write the model's schemes as a Graphviz DOT graph"}, drawing);
   add_model_flags(line, flags);
   line.parse({"nupi check model.pi", "nupi check --json specs/*.pi"});
+  if (drawing && paths.size() > 1) line.reject("--draw takes one model");
 
   LoadOptions options = load_options(flags);
   options.needs_main = false;
@@ -33,6 +48,7 @@ ExitStatus check_command(CommandLine& line) {
         write_err(text);
       }
     }
+    if (drawing && !has_errors(diagnostics)) draw(model, *drawing);
   }
   if (flags.json) {
     write_json(Json().set("diagnostics", std::move(list)));

@@ -1,0 +1,359 @@
+// A test becomes one sequential process, its harness. Each step that can take time is a *station*: a choice
+// between what the step sends, its timer, and an input on every channel that the test listens to. So a
+// message is judged the moment that it comes, and one that comes early cannot wait for its turn.
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/blocks/expansion.hpp"
+#include "syntax/print.hpp"
+#include "syntax/walk.hpp"
+
+namespace nupi {
+namespace {
+
+using Kind = TestStep::Kind;
+using Verb = TestMessage::Verb;
+using Names = TermMaker::Names;
+using Exprs = TermMaker::Exprs;
+
+// The least time that tells two moments apart. A timer this much later comes after all steps of a moment.
+constexpr double kTick = 1e-9;
+// Each station repeats the test's channels and variables, so the terms can grow faster than the text.
+constexpr std::size_t kMostTerms = 4'000'000;
+
+bool same_expr(const Terms& terms, ExprId first, ExprId second) {
+  const Expr& a = terms.exprs[first];
+  const Expr& b = terms.exprs[second];
+  return std::tie(a.kind, a.name, a.target, a.integer, a.real) ==
+             std::tie(b.kind, b.name, b.target, b.integer, b.real) &&
+         std::ranges::equal(terms.operators(a), terms.operators(b), {}, &Operator::kind, &Operator::kind) &&
+         std::ranges::equal(terms.ids(a.operands), terms.ids(b.operands),
+                            [&](ExprId x, ExprId y) { return same_expr(terms, x, y); });
+}
+
+class HarnessMaker {
+ public:
+  HarnessMaker(Expansion& expansion, const Test& test)
+      : expansion_(expansion), make_(expansion.make), terms_(make_.terms), steps_(test.steps) {
+    harness_.test = test;
+    harness_.start = expansion.symbol("test " + quoted_text(expansion.text(test.name)));
+    for (const TestStep& step : steps_) {
+      for (const Symbol name : names_bound_by(step)) unbound_.insert(name);
+    }
+    variable_names_ = unbound_;
+  }
+
+  void run() {
+    const std::size_t before = terms_.exprs.size();
+    for (const TestStep& step : steps_) {
+      for (const TestMessage& message : step.messages) {
+        if (message.verb == Verb::Expect) listen(message, step.kind == Kind::Exchange);
+      }
+    }
+    for (index_ = 0; index_ < steps_.size(); ++index_) {
+      const bool too_large = terms_.exprs.size() - before > kMostTerms;
+      define_step(too_large);
+      if (too_large) return;
+    }
+    expansion_.blocks.harnesses.push_back(std::move(harness_));
+  }
+
+ private:
+  // A channel that the test listens to. On a strict one, a message that no line speaks of is a failure.
+  struct Ear {
+    const TestMessage* first = nullptr;
+    bool strict = false;
+  };
+
+  [[nodiscard]] const TestStep& step() const { return steps_[index_]; }
+
+  [[nodiscard]] Names names_bound_by(const TestStep& binding) const {
+    Names names;
+    for (const BinderId binder : bound_by(binding)) names.push_back(terms_.binders[binder].name);
+    std::erase(names, kNone);
+    return names;
+  }
+
+  [[nodiscard]] Symbol name_of_step(std::size_t index, std::string_view role = "step") const {
+    if (index == 0 && role == "step") return harness_.start;
+    return expansion_.symbol(fmt::format("{} {} {}", expansion_.text(harness_.start), role, index + 1));
+  }
+
+  [[nodiscard]] bool mentions(ExprId root, const std::set<Symbol>& names) const {
+    bool found = false;
+    walk_expr(terms_, root, [&](ExprId id) {
+      found |= terms_.exprs[id].kind == ExprKind::Identifier && names.contains(terms_.exprs[id].name);
+    });
+    return found;
+  }
+
+  void listen(const TestMessage& message, bool strict) {
+    const auto known = std::ranges::find_if(ears_, [&](const Ear& ear) {
+      return ear.first->parts.size() == message.parts.size() &&
+             same_expr(terms_, ear.first->channel, message.channel);
+    });
+    (known == ears_.end() ? ears_.emplace_back(Ear{&message}) : *known).strict |= strict;
+  }
+
+  void define_step(bool too_large) {
+    make_.place = index_ == 0 ? harness_.test.span : step().span;
+    Definition definition = make_.definition(name_of_step(index_), variables_, kNone);
+    make_.place = step().span;
+    if (too_large) {
+      expansion_.error("test-too-large", step().span,
+                       "by this step, the test has too many channels and names to follow; split it");
+    } else {
+      definition.body = begin_step();
+    }
+    expansion_.define(definition, {.kind = Generated::Kind::Harness, .test = harness_.start});
+    for (const Symbol name : names_bound_by(step())) {
+      variables_.push_back(name);
+      unbound_.erase(name);
+    }
+  }
+
+  ProcessId next_step(const Exprs& bound = {}) {
+    if (step().kind == Kind::End) return make_.call(expansion_.blocks.passed);
+    return make_.call(name_of_step(index_ + 1), joined(make_.names(variables_), bound));
+  }
+
+  ProcessId fail(std::int64_t why) { return make_.call(expansion_.blocks.failed, {make_.integer(why)}); }
+
+  ProcessId begin_step() {
+    if (step().kind == Kind::Run) return start_process();
+    if (step().kind == Kind::New)
+      return make_.restrict(names_bound_by(step()), next_step(make_.names(names_bound_by(step()))));
+    if (step().kind == Kind::Allow || (step().kind == Kind::Forbid && step().time == kNone)) {
+      rules_.push_back(index_);
+      return next_step();
+    }
+    return enter_station();
+  }
+
+  ProcessId start_process() {
+    expand_agent_calls(expansion_, step().process);
+    make_.place = step().span;
+    const Symbol name = name_of_step(index_, "run");
+    expansion_.define(make_.definition(name, variables_, step().process),
+                      {.kind = Generated::Kind::Run, .test = harness_.start});
+    return make_.join(ProcessKind::Parallel, {make_.call(name, make_.names(variables_)), next_step()});
+  }
+
+  // The timers run beside the station, so that a message does not restart them.
+  ProcessId enter_station() {
+    const std::size_t messages = step().kind == Kind::Exchange ? step().messages.size() : 0;
+    passed_.clear();
+    captured_.clear();
+    Exprs arguments = make_.names(variables_);
+    for (std::size_t i = 0; i < messages; ++i) {
+      passed_.push_back(make_.hidden(fmt::format("_passed{}", i + 1)));
+      arguments.push_back(make_.boolean(false));
+    }
+    for (const Symbol name : names_bound_by(step())) {
+      captured_.push_back(make_.hidden(fmt::format("_{}_value", expansion_.text(name))));
+      arguments.push_back(make_.integer(0));
+    }
+    std::vector<ProcessId> parts = start_timers();
+    parts.push_back(make_.call(name_of_step(index_, "at"), joined(arguments, make_.names(alarms_))));
+    define_station();
+    make_.place = step().span;
+    return make_.restrict(alarms_, make_.join(ProcessKind::Parallel, parts));
+  }
+
+  ProcessId timer(const std::string& stem, const Exprs& delays) {
+    ProcessId process = make_.output(make_.name(alarms_.emplace_back(make_.hidden(stem))), {}, make_.nil());
+    for (const ExprId delay : delays | std::views::reverse)
+      process = make_.link(ProcessKind::After, delay, process);
+    return process;
+  }
+
+  // A deadline includes its last moment, and a pause leaves its last moment to the next step. The tick is a
+  // delay of its own, or comes off at most 1, since a large number would swallow it.
+  std::vector<ProcessId> start_timers() {
+    alarms_.clear();
+    if (step().kind == Kind::End) return {timer("_over", {make_.real(kTick)})};
+    if (step().time == kNone) return {};
+    const auto time = [&] { return make_.copy(step().time); };
+    if (step().kind == Kind::Exchange) return {timer("_late", {time(), make_.real(kTick)})};
+    const auto less = [&](ExprId from, ExprId amount) {
+      return make_.builtin(Builtin::Max,
+                           {make_.chain(OperatorKind::Subtract, {from, amount}), make_.integer(0)});
+    };
+    const ExprId last_unit = make_.builtin(Builtin::Min, {time(), make_.integer(1)});
+    return {timer("_over", {time()}),
+            timer("_nearly", {less(time(), make_.integer(1)), less(last_unit, make_.real(kTick))})};
+  }
+
+  [[nodiscard]] Names station_parameters() const {
+    return joined(joined(variables_, passed_), joined(captured_, alarms_));
+  }
+
+  void define_station() {
+    std::vector<ProcessId> branches;
+    for (std::size_t i = 0; i < passed_.size(); ++i) {
+      const TestMessage& message = step().messages[i];
+      if (message.verb == Verb::Send) branches.push_back(send(i));
+      if (message.verb == Verb::Take) branches.push_back(unless_passed(i, receive({&message, true})));
+    }
+    for (const Ear& ear : ears_) {
+      if (mentions(ear.first->channel, unbound_)) continue;
+      branches.push_back(receive(ear));
+      if (harness_.stations.empty() && !mentions(ear.first->channel, variable_names_)) {
+        const Process& input = terms_.processes[branches.back()];
+        harness_.heard.push_back({input.subject, input.binders.size});
+      }
+    }
+    make_.place = step().span;
+    if (!alarms_.empty()) branches.push_back(on_alarm());
+    ProcessId body = make_.join(ProcessKind::Choice, branches);
+    if (!passed_.empty())
+      body = make_.when(make_.chain(OperatorKind::And, make_.names(passed_)),
+                        next_step(make_.names(captured_)), body);
+    const Symbol name = name_of_step(index_, "at");
+    expansion_.define(make_.definition(name, station_parameters(), body),
+                      {.kind = Generated::Kind::Harness, .test = harness_.start});
+    harness_.stations.push_back({name, index_, variables_});
+  }
+
+  ProcessId on_alarm() {
+    ProcessId process = step().kind == Kind::Exchange ? fail(kMissedDeadline) : next_step();
+    for (const Symbol alarm : alarms_) process = make_.input(make_.name(alarm), {}, process);
+    return process;
+  }
+
+  ExprId is_open(std::size_t message) {
+    return make_.compound(ExprKind::Not, {make_.name(passed_[message])});
+  }
+
+  ProcessId unless_passed(std::size_t message, ProcessId branch) {
+    return passed_.size() == 1 ? branch : make_.when(is_open(message), branch, make_.nil());
+  }
+
+  ProcessId stay() { return make_.call(name_of_step(index_, "at"), make_.names(station_parameters())); }
+
+  // Back to the station, with this message ticked off and its captures filled in.
+  ProcessId tick_off(std::size_t index, const Names& received = {}) {
+    Exprs arguments = make_.names(station_parameters());
+    arguments[variables_.size() + index] = make_.boolean(true);
+    const Names bound = names_bound_by(step());
+    for (std::size_t i = 0; i < received.size(); ++i) {
+      const BinderId capture = step().messages[index].parts[i].capture;
+      if (capture == kNone || terms_.binders[capture].name == kNone) continue;
+      const auto slot =
+          static_cast<std::size_t>(std::ranges::find(bound, terms_.binders[capture].name) - bound.begin());
+      arguments[variables_.size() + passed_.size() + slot] = make_.name(received[i]);
+    }
+    return make_.call(name_of_step(index_, "at"), arguments);
+  }
+
+  ProcessId send(std::size_t index) {
+    const TestMessage& message = step().messages[index];
+    make_.place = message.span;
+    Exprs values;
+    for (const MessagePart& part : message.parts) values.push_back(make_.copy(part.value));
+    return unless_passed(index, make_.output(make_.copy(message.channel), values, tick_off(index)));
+  }
+
+  // The messages that this step awaits, with those that leave the most values open first.
+  [[nodiscard]] std::vector<std::size_t> loosest_first() const {
+    std::vector<std::size_t> order;
+    for (std::size_t i = passed_.size(); i-- > 0;) {
+      if (step().messages[i].verb != Verb::Send) order.push_back(i);
+    }
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+      const TestMessage& message = step().messages[i];
+      return std::pair(std::ranges::count(message.parts, kNone, &MessagePart::value),
+                       message.condition == kNone);
+    });
+    return order;
+  }
+
+  // The verdict on a message is built from its last resort up: the step itself has the first say, then the
+  // latest `allow` or `expect no` before it.
+  ProcessId receive(const Ear& ear) {
+    const TestMessage& heard = *ear.first;
+    make_.place = heard.span;
+    Names received;
+    for (std::size_t i = 0; i < heard.parts.size(); ++i)
+      received.push_back(make_.hidden(fmt::format("_got{}", i + 1)));
+    ProcessId verdict = ear.strict ? fail(kUnexpectedMessage) : stay();
+    for (const std::size_t rule : step().kind == Kind::Forbid ? joined(rules_, {index_}) : rules_) {
+      const TestMessage& pattern = steps_[rule].messages.front();
+      if (!may_match(pattern, heard)) continue;
+      const ProcessId then =
+          steps_[rule].kind == Kind::Allow ? stay() : fail(static_cast<std::int64_t>(rule));
+      verdict = make_.when(matches(pattern, heard, received), then, verdict);
+    }
+    for (const std::size_t i : loosest_first()) {
+      const TestMessage& pattern = step().messages[i];
+      if (!may_match(pattern, heard)) continue;
+      const ExprId awaited = make_.chain(OperatorKind::And, {is_open(i), matches(pattern, heard, received)});
+      verdict = make_.when(awaited, tick_off(i, received), verdict);
+    }
+    return make_.input(make_.copy(heard.channel), received, verdict);
+  }
+
+  [[nodiscard]] bool may_match(const TestMessage& pattern, const TestMessage& heard) const {
+    const auto varies = [&](Symbol root) {
+      return variable_names_.contains(root) || expansion_.params.contains(root);
+    };
+    const Symbol a = index_root(terms_, pattern.channel).name;
+    const Symbol b = index_root(terms_, heard.channel).name;
+    return pattern.parts.size() == heard.parts.size() && (a == b || varies(a) || varies(b));
+  }
+
+  ExprId matches(const TestMessage& pattern, const TestMessage& heard, const Names& received) {
+    Exprs got{make_.copy(heard.channel)};
+    Exprs wanted{make_.copy(pattern.channel)};
+    ExprId condition = pattern.condition == kNone ? kNone : make_.copy(pattern.condition);
+    for (std::size_t i = 0; i < received.size(); ++i) {
+      const auto [value, capture] = pattern.parts[i];
+      if (value != kNone) {
+        got.push_back(make_.name(received[i]));
+        wanted.push_back(make_.copy(value));
+      } else if (capture != kNone && condition != kNone) {
+        condition = make_.let(terms_.binders[capture].name, make_.name(received[i]), condition);
+      }
+    }
+    const ExprId equal = make_.chain(OperatorKind::Equal, {make_.list(got), make_.list(wanted)});
+    return condition == kNone ? equal : make_.chain(OperatorKind::And, {equal, condition});
+  }
+
+  Expansion& expansion_;
+  TermMaker& make_;
+  Terms& terms_;
+  const std::vector<TestStep>& steps_;
+  Harness harness_;
+  std::vector<Ear> ears_;
+  std::set<Symbol> variable_names_;
+
+  // At the step at hand.
+  std::size_t index_ = 0;
+  Names variables_;
+  std::set<Symbol> unbound_;
+  std::vector<std::size_t> rules_;  // The steps whose `allow` or `expect no` stands.
+  Names passed_;
+  Names captured_;
+  Names alarms_;
+};
+
+}  // namespace
+
+void expand_test(Expansion& expansion, const Test& test) { HarnessMaker(expansion, test).run(); }
+
+// Each waits for ever. A run that has passed is at rest there.
+void define_verdicts(Expansion& expansion, Span place) {
+  TermMaker& make = expansion.make;
+  make.place = place;
+  const auto define = [&](std::string_view name, const Names& parameters, bool idle) {
+    Definition verdict = make.definition(expansion.symbol(name), parameters,
+                                         make.link(ProcessKind::Tau, make.integer(0), make.nil()));
+    verdict.idle = idle;
+    expansion.define(verdict, {Generated::Kind::Harness});
+    return verdict.name;
+  };
+  expansion.blocks.passed = define("test passed", {}, true);
+  expansion.blocks.failed = define("test failed", {kNone}, false);
+}
+
+}  // namespace nupi
