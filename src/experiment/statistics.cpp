@@ -9,7 +9,6 @@ namespace {
 
 constexpr double kTail = 0.025;
 constexpr std::uint64_t kFirstLook = 100;
-constexpr std::uint64_t kFewestValues = 50;
 
 // Quantiles take microseconds each, and a series asks for the same few again and again.
 template <class Key, class Work>
@@ -53,6 +52,20 @@ Estimate Moments::estimate() const {
   return estimate;
 }
 
+// Cochran's rule for skewed data, with twice his factor, since a short sample understates its skew. Values
+// that are all the same may only have missed a rare event so far.
+double Moments::values_needed() const {
+  constexpr double kFewest = 50;
+  constexpr double kWithoutSpread = 1000;
+  if (all_truths_) return kFewest;
+  const auto n = static_cast<long double>(n_);
+  const long double mean = sum_ / n;
+  const long double variance = squares_ / n - mean * mean;
+  if (variance <= 0) return kWithoutSpread;
+  const long double third = cubes_ / n - 3 * mean * variance - mean * mean * mean;
+  return kFewest * (1 + static_cast<double>(third * third / (variance * variance * variance)));
+}
+
 StoppingRule::StoppingRule(const Experiment& experiment)
     : experiment_(experiment),
       moments_(experiment.precision.size()),
@@ -71,7 +84,7 @@ void StoppingRule::look() {
     const double target = experiment_.precision[i];
     if (target == 0) continue;
     const Estimate estimate = moments_[i].estimate();
-    narrow &= estimate.n >= kFewestValues && estimate.within(target);
+    narrow &= static_cast<double>(estimate.n) >= moments_[i].values_needed() && estimate.within(target);
     if (estimate.low)
       shortfall = std::max(shortfall, std::pow((*estimate.high - *estimate.low) / 2 / target, 2));
   }

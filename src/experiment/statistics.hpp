@@ -30,16 +30,20 @@ class Moments {
     const long double deviation = static_cast<long double>(*value) - origin_;
     sum_ += deviation;
     squares_ += deviation * deviation;
+    cubes_ += deviation * deviation * deviation;
     all_truths_ &= std::holds_alternative<bool>(reading);
   }
 
   // Student's t interval, or Clopper and Pearson's if all the readings were true or false.
   [[nodiscard]] Estimate estimate() const;
+  // How many values it takes, going by these, before that interval covers as often as it should.
+  [[nodiscard]] double values_needed() const;
 
  private:
   // Sums are taken from the first value, so that a large mean does not swamp a small spread.
   long double sum_ = 0;
   long double squares_ = 0;
+  long double cubes_ = 0;
   double origin_ = 0;
   std::uint64_t n_ = 0;
   bool all_truths_ = true;
@@ -49,7 +53,7 @@ class Moments {
 //
 // Stopping as soon as an interval is narrow favours samples whose spread is too small by chance, and their
 // intervals miss too often. So the rule looks first at 100 runs and then after each further quarter, trusts
-// no measure with few values, and stops only when two looks in a row agree.
+// no interval on fewer values than it needs, and stops only when two looks in a row agree.
 class StoppingRule {
  public:
   explicit StoppingRule(const Experiment& experiment);

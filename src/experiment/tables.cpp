@@ -92,6 +92,7 @@ class Series {
 struct Extent {
   double least = HUGE_VAL;
   double most = -HUGE_VAL;
+  double values = 0;
   bool whole = true;
 
   void add(const Reading& reading) {
@@ -99,14 +100,15 @@ struct Extent {
     if (!value || std::holds_alternative<bool>(reading)) return;
     least = std::min(least, *value);
     most = std::max(most, *value);
+    ++values;
     whole &= *value == std::floor(*value);
   }
 
   // Rice's rule. Each bin holds equally many whole numbers, or the bars would look like a comb.
-  [[nodiscard]] Bins bins(std::uint64_t runs) const {
+  [[nodiscard]] Bins bins() const {
     const double span = most - least;
     if (!std::isfinite(span) || span < 1e-300) return {};
-    const double wanted = std::clamp(std::round(2 * std::cbrt(static_cast<double>(runs))), 8.0, 40.0);
+    const double wanted = std::clamp(std::round(2 * std::cbrt(values)), 8.0, 40.0);
     if (!whole) return {least, span / wanted, static_cast<std::size_t>(wanted)};
     const double width = std::ceil((span + 1) / wanted);
     return {least - 0.5, width, static_cast<std::size_t>(span / width) + 1};
@@ -214,7 +216,7 @@ class Tables {
   // A second pass, now that the extents are known.
   void count_bins() {
     for (const Extent& extent : extents_) {
-      summary_.bins.push_back(extent.bins(summary_.runs / std::max<std::size_t>(summary_.points.size(), 1)));
+      summary_.bins.push_back(extent.bins());
       for (PointDetail& detail : summary_.details) detail.counts.emplace_back(summary_.bins.back().count);
     }
     JournalReader reader(journal_);

@@ -86,6 +86,15 @@ Axis Axis::categories(std::string title, const std::vector<std::string>& labels,
   return axis;
 }
 
+void Axis::trim(double from, double to) {
+  if (from >= to) return;
+  low = from;
+  high = to;
+  std::erase_if(ticks, [&](const Tick& tick) { return tick.at < low || tick.at > high; });
+}
+
+double Axis::label_width() const { return widest(ticks); }
+
 double Axis::share(double value) const {
   const double part = log ? (std::log(value) - std::log(low)) / (std::log(high) - std::log(low))
                           : (value - low) / (high - low);
@@ -119,6 +128,7 @@ void Canvas::grid() {
 // Above the plot, in columns, where it can hide no data.
 void Canvas::draw_key(const std::vector<KeyEntry>& key) {
   constexpr std::size_t kLongest = 54;
+  if (key.size() == 1 && key[0].label.empty()) return;
   double column = 0;
   for (const KeyEntry& entry : key)
     column = std::max(column, text_width(shortened(entry.label, kLongest)) + 24);

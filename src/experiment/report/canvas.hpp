@@ -21,6 +21,10 @@ struct Axis {
   // Category i lies at i. Only as many are labelled as fit across, or up, a plot.
   static Axis categories(std::string title, const std::vector<std::string>& labels, bool across);
 
+  // Makes the range just this, and drops the ticks outside it.
+  void trim(double from, double to);
+  // Of the widest tick, in pixels.
+  [[nodiscard]] double label_width() const;
   // From 0 at `low` to 1 at `high`.
   [[nodiscard]] double share(double value) const;
 

@@ -31,33 +31,39 @@ std::string heat_colour(double share) {
   return colour;
 }
 
-template <class Labelled>
-std::vector<KeyEntry> key_of(const std::vector<Labelled>& items) {
+std::vector<KeyEntry> key_of(const std::vector<Curve>& curves) {
   std::vector<KeyEntry> key;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (!items[i].label.empty()) key.push_back({items[i].label, kColours.at(i)});
-  }
+  key.reserve(curves.size());
+  for (const Curve& curve : curves) key.push_back({curve.label, kColours.at(key.size())});
   return key;
 }
 
-Axis value_axis(const std::string& quantity, const std::vector<Curve>& curves, bool with_intervals) {
+struct Values {
+  std::string title;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
-  bool is_probability = true;
+};
+
+// An interval counts towards the range only if it rests on at least `fewest` values.
+Values values_of(const std::string& quantity, const std::vector<Curve>& curves, std::uint64_t fewest) {
+  Values values{quantity};
   for (const Curve& curve : curves) {
     for (const auto& [place, estimate] : curve.points) {
       if (!estimate.mean) continue;
-      low = std::min(low, with_intervals ? estimate.low.value_or(*estimate.mean) : *estimate.mean);
-      high = std::max(high, with_intervals ? estimate.high.value_or(*estimate.mean) : *estimate.mean);
-      is_probability &= estimate.is_probability;
+      const bool with_interval = estimate.low && estimate.n >= fewest;
+      values.low = std::min(values.low, with_interval ? *estimate.low : *estimate.mean);
+      values.high = std::max(values.high, with_interval ? *estimate.high : *estimate.mean);
+      if (estimate.is_probability) values.title = "P(" + quantity + ")";
     }
   }
+  return values;
+}
+
+Axis value_axis(const Values& values) {
+  Axis axis = Axis::linear(values.title, values.low, values.high);
   // An interval that just dips below zero should not cost the plot a whole tick.
-  Axis axis = Axis::linear(is_probability ? "P(" + quantity + ")" : quantity, low, high);
-  if (axis.ticks.size() > 2 && low > axis.low + 0.7 * (axis.ticks[1].at - axis.low)) {
-    axis.low = low;
-    axis.ticks.erase(axis.ticks.begin());
-  }
+  if (values.low < values.high && values.low > std::lerp(axis.low, axis.ticks[1].at, 0.7))
+    axis.trim(values.low, axis.high);
   return axis;
 }
 
@@ -139,7 +145,7 @@ void draw_colour_bar(Canvas& canvas, const Axis& scale, double left, double bott
                heat_colour((i + 0.5) / kSlices));
   for (const Tick& tick : scale.ticks)
     canvas.text(left + 17, bottom - scale.share(tick.at) * Canvas::kPlotHeight + 4, tick.label);
-  canvas.text(Canvas::kPlotHeight / 2 - bottom, left + 84, scale.title,
+  canvas.text(Canvas::kPlotHeight / 2 - bottom, left + 34 + scale.label_width(), scale.title,
               R"svg(text-anchor="middle" font-size="13" transform="rotate(-90)")svg");
 }
 
@@ -152,7 +158,12 @@ double total(const Counts& group) {
 std::string series_plot(const std::string& quantity, const std::vector<Curve>& curves) {
   double end = 0;
   for (const Curve& curve : curves) end = std::max(end, curve.points.empty() ? 0 : curve.points.back().first);
-  Canvas canvas(Axis::linear("time", 0, end), value_axis(quantity, curves, true), key_of(curves));
+  // The band of the last two or three runs alive would dwarf all the rest, so it may run off the plot.
+  const bool has_many = std::ranges::any_of(curves, [](const Curve& curve) {
+    return std::ranges::any_of(curve.points, [](const auto& point) { return point.second.n >= 20; });
+  });
+  Canvas canvas(Axis::linear("time", 0, end), value_axis(values_of(quantity, curves, has_many ? 5 : 0)),
+                key_of(curves));
   canvas.grid();
   for (std::size_t i = 0; i < curves.size(); ++i) draw_band(canvas, curves[i], kColours.at(i));
   for (std::size_t i = 0; i < curves.size(); ++i) draw_line(canvas, curves[i], kColours.at(i));
@@ -164,7 +175,7 @@ std::string sweep_plot(const std::string& quantity, const Sweep& sweep, const st
   const std::vector<double> numbers = numbers_of(sweep);
   const bool named = numbers.empty();
   Canvas canvas(named ? Axis::categories(sweep.param, sweep.values, true) : number_axis(sweep.param, numbers),
-                value_axis(quantity, curves, true), key_of(curves));
+                value_axis(values_of(quantity, curves, 0)), key_of(curves));
   canvas.grid();
   for (std::size_t i = 0; i < curves.size(); ++i) {
     // Names have no order, so no line joins them, and their marks stand side by side.
@@ -186,9 +197,11 @@ std::string sweep_plot(const std::string& quantity, const Sweep& sweep, const st
 std::string heat_map(const std::string& quantity, const Sweep& across, const Sweep& up,
                      const std::vector<Curve>& rows) {
   const bool has_room = across.values.size() <= 8 && up.values.size() <= 14;
-  const Axis scale = value_axis(quantity, rows, false);
+  const Values values = values_of(quantity, rows, UINT64_MAX);
+  Axis scale = Axis::linear(values.title, values.low, values.high);
+  if (values.low < values.high) scale.trim(values.low, values.high);
   Canvas canvas(Axis::categories(across.param, across.values, true),
-                Axis::categories(up.param, up.values, false), {}, 104);
+                Axis::categories(up.param, up.values, false), {}, 54 + scale.label_width());
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const auto y = static_cast<double>(row);
     for (const auto& [x, estimate] : rows[row].points) {
@@ -216,23 +229,22 @@ std::string histogram(const std::string& quantity, const Bins& bins, const std::
   const auto edge = [&](std::size_t bin) { return bins.low + static_cast<double>(bin) * bins.width; };
   const bool whole = bins.width == std::floor(bins.width);
   Axis values = Axis::linear(quantity, edge(0), edge(bins.count), whole);
-  values.low = edge(0) - bins.width / 2;
-  values.high = edge(bins.count) + bins.width / 2;
-  std::erase_if(values.ticks,
-                [&](const Tick& tick) { return tick.at < values.low || tick.at > values.high; });
+  values.trim(edge(0) - bins.width / 2, edge(bins.count) + bins.width / 2);
+  std::vector<KeyEntry> key;
+  key.reserve(groups.size());
+  for (const Counts& group : groups) key.push_back({group.label, kColours.at(group.colour)});
 
-  Canvas canvas(values, Axis::linear("share of runs", 0, highest), key_of(groups));
+  Canvas canvas(values, Axis::linear("share of runs", 0, highest), key);
   canvas.grid();
-  for (std::size_t i = 0; i < groups.size(); ++i) {
+  for (const Counts& group : groups) {
     std::string path = fmt::format("M{:.1f} {:.1f}", canvas.x(edge(0)), canvas.y(0));
     for (std::size_t bin = 0; bin < bins.count; ++bin) {
-      path += fmt::format("V{:.1f}H{:.1f}",
-                          canvas.y(static_cast<double>(groups[i].counts[bin]) / total(groups[i])),
+      path += fmt::format("V{:.1f}H{:.1f}", canvas.y(static_cast<double>(group.counts[bin]) / total(group)),
                           canvas.x(edge(bin + 1)));
     }
     canvas.add(fmt::format(
         R"(<path d="{0}V{1:.1f}" fill="{2}" fill-opacity="{3}" stroke="{2}" stroke-width="1.4"/>)", path,
-        canvas.y(0), kColours.at(i), groups.size() == 1 ? 0.35 : 0.12));
+        canvas.y(0), kColours.at(group.colour), groups.size() == 1 ? 0.35 : 0.12));
   }
   return canvas.finish("histogram of " + quantity);
 }

@@ -22,6 +22,7 @@ std::string heat_map(const std::string& quantity, const Sweep& across, const Swe
 struct Counts {
   std::string label;
   std::vector<std::uint64_t> counts;
+  std::size_t colour = 0;  // So that a point has the same one as in the series.
 };
 
 std::string histogram(const std::string& quantity, const Bins& bins, const std::vector<Counts>& groups);

@@ -10,7 +10,7 @@ namespace nupi {
 namespace {
 
 constexpr std::size_t kMostCurves = 8;
-constexpr std::size_t kMostHistograms = 4;  // In one plot.
+constexpr std::size_t kMostHistograms = 5;  // In one plot.
 constexpr std::size_t kMostHeatMaps = 4;    // For one quantity.
 constexpr std::size_t kMostCellsAcross = 100;
 constexpr std::size_t kMostBars = 250;
@@ -29,7 +29,7 @@ figure { margin: 0; max-width: 100%; break-inside: avoid }
 svg { max-width: 100%; height: auto }
 figcaption { color: #555; font-size: 13px; width: 0; min-width: 100% }
 button { border: 0; background: none; font: inherit; padding: 0; text-decoration: underline }
-.table { overflow: auto; max-height: 32rem }
+.table { overflow: auto; max-height: 32rem; width: fit-content; max-width: 100%; border: 1px solid #ddd }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 14px }
 th, td { padding: .15rem .8rem; text-align: left; border-bottom: 1px solid #eee; white-space: nowrap }
 th { position: sticky; top: 0; background: #f5f5f5 }
@@ -132,6 +132,8 @@ class Report {
       html_ += "</tr>\n";
     }
     html_ += "</table></div>\n";
+    if (text.rows.size() > 20)
+      html_ += fmt::format("<p>The table scrolls, through {} rows.</p>\n", text.rows.size() - 1);
     if (text.omitted > 0)
       html_ += fmt::format("<p>summary.csv has {} more.</p>\n", counted(text.omitted, "row"));
   }
@@ -202,7 +204,8 @@ class Report {
     if (summary_.bins[quantity].count == 0) return;
     std::vector<Counts> groups;
     for (const std::size_t i : spread(summary_.details.size(), kMostHistograms))
-      groups.push_back({experiment_.label(summary_.details[i].point), summary_.details[i].counts[quantity]});
+      groups.push_back(
+          {experiment_.label(summary_.details[i].point), summary_.details[i].counts[quantity], i});
     figure(histogram(summary_.quantities[quantity], summary_.bins[quantity], groups),
            "The values at the end of each run." + some_of(groups.size(), experiment_.points(), "points"));
   }
