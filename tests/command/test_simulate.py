@@ -10,7 +10,7 @@ from nupi_test import BAD_INPUT, ROOT
 from simulation import BIRTH_DEATH, SimulationTest
 
 EXAMPLES = ROOT / "specs" / "examples"
-COIN = "param p = 0.3\ndef Main = draw heads ~ bernoulli(p).print<heads>\nmeasure heads = ever(did print<true>)"
+COIN = "param p = 0.3 def Main = draw up ~ bernoulli(p).print<up> measure heads = ever(did print<true>)"
 
 
 class ClosedForms(SimulationTest):
@@ -24,7 +24,8 @@ class ClosedForms(SimulationTest):
         for row in self.table("series"):
             decay = math.exp(-0.01 * float(row["time"]))
             self.assert_near(row, 100 * decay)
-            self.assertTrue(math.isclose(float(row["sd"]) ** 2, 2100 * decay * (1 - decay), rel_tol=0.15), row)
+            variance = 2100 * decay * (1 - decay)
+            self.assertTrue(math.isclose(float(row["sd"]) ** 2, variance, rel_tol=0.15), row)
 
     def test_queue(self) -> None:
         self.simulate((EXAMPLES / "queue.pi").read_text(), "--runs 30 --until 5000")
@@ -32,7 +33,7 @@ class ClosedForms(SimulationTest):
             self.assert_near(row, truth)
 
     def test_race_of_a_timer_and_a_rate(self) -> None:
-        model = "def Main = after(1).print<late> + tau@2.0\nmeasure late = events(print<_>) = 1 measure t = now"
+        model = "def Main = after(1).print<late> + tau@2.0\nmeasure late = did print<_> measure t = now"
         self.simulate(model, "--runs 4000")
         late, time = self.table("summary")
         self.assert_near(late, math.exp(-2))
@@ -124,7 +125,8 @@ class Failures(SimulationTest):
         self.nupi("run", "model.pi", "--seed", failed[0]["seed"], status=BAD_INPUT)
 
     def test_a_point_that_does_not_compile(self) -> None:
-        self.simulate("param K = 1 param r = 1 / K def Main = tau@r", "--runs 1 --sweep K=0,1", status=BAD_INPUT)
+        model = "param K = 1 param r = 1 / K def Main = tau@r"
+        self.simulate(model, "--runs 1 --sweep K=0,1", status=BAD_INPUT)
         self.assertEqual(self.column("runs", "end"), ["error", "done"])
 
     def test_a_run_that_never_lets_time_pass(self) -> None:
