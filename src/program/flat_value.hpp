@@ -11,7 +11,7 @@ using Word = std::uint64_t;
 using Words = std::vector<Word>;
 
 // A word is the bits of a value that needs no heap, or one of these marks with a number in its low half.
-enum class Mark : std::uint16_t {
+enum class Mark : std::uint16_t {  // NOLINT(readability-enum-initial-value, performance-enum-size)
   List = static_cast<std::uint16_t>(Value::Tag::List),              // So many items follow.
   LargeWhole = static_cast<std::uint16_t>(Value::Tag::LargeWhole),  // The next word is the number.
   Indexed = static_cast<std::uint16_t>(Value::Tag::Arity),          // The base and the index follow.

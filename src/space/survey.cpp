@@ -22,8 +22,8 @@ Survey survey_of(Search& search) {
       if (auto fault = walker.take_failing_step()) survey.error = std::move(fault);
       survey.last_step_fails = walker.records.size() > steps;
       survey.run_to_error = std::move(walker.records);
-    } catch (
-        const RunError&) {  // NOLINT(bugprone-empty-catch): a watch failed on the way, and that is the error.
+    } catch (const RunError&) {  // NOLINT(bugprone-empty-catch)
+      // A watch failed on the way, and that is the error.
     }
   } else if (search.error()) {
     survey.limit = search.error()->diagnostic;
