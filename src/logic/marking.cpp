@@ -9,14 +9,14 @@ StateSet complement(StateSet set) {
 }
 
 StateSet join(StateSet a, const StateSet& b) {
-  std::ranges::transform(a, b, a.begin(), std::bit_or<std::uint8_t>());
+  std::ranges::transform(a, b, a.begin(), std::bit_or<>());
   return a;
 }
 
 }  // namespace
 
 StateSet intersection(StateSet a, const StateSet& b) {
-  std::ranges::transform(a, b, a.begin(), std::bit_and<std::uint8_t>());
+  std::ranges::transform(a, b, a.begin(), std::bit_and<>());
   return a;
 }
 
