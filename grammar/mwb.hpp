@@ -93,7 +93,7 @@ struct rest_of_line
 struct aside : peg::sor<peg::seq<keyword<"print", "show", "latex", "step", "ztep", "size", "sort",
                                          "transitions", "wtransitions">,
                                  agent>,
-                        peg::seq<keyword<"value", "scale">, need<number, "a number">>,
+                        peg::seq<keyword<"value", "scale", "rate", "maxrate">, need<number, "a number">>,
                         peg::seq<keyword<"help", "env", "set", "debug">, rest_of_line>,
                         keyword<"implicit", "y", "n", "yes", "no">, number, lex::sign<'/'>> {};
 

@@ -12,6 +12,7 @@ target_include_directories(nupi_syntax PRIVATE ${PROJECT_SOURCE_DIR})
 nupi_library(analysis PUBLIC nupi_syntax PRIVATE nupi_support Boost::headers)
 nupi_library(dialects PUBLIC nupi_analysis PRIVATE taocpp::pegtl Boost::headers)
 target_include_directories(nupi_dialects PRIVATE ${PROJECT_SOURCE_DIR})
+nupi_library(editor PUBLIC nupi_analysis nupi_support PRIVATE nlohmann_json::nlohmann_json)
 nupi_library(program PUBLIC nupi_analysis)
 nupi_library(machine PUBLIC nupi_program PRIVATE Boost::headers)
 nupi_library(experiment PUBLIC nupi_machine nupi_support

@@ -16,3 +16,4 @@ set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURC
 
 install(TARGETS nupi)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs DESTINATION share/nupi OPTIONAL)
+install(DIRECTORY editors DESTINATION share/nupi PATTERN node_modules EXCLUDE)

@@ -15,18 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kStillOpen = SIZE_MAX;
 
-// The same for every spelling of one file's path.
-fs::path identity_of(const fs::path& path) {
-  std::error_code error;
-  const fs::path canonical = fs::weakly_canonical(path, error);
-  return error ? path : canonical;
-}
-
-bool is_present(const fs::path& path) {
-  std::error_code error;
-  return fs::status(path, error).type() != fs::file_type::not_found;
-}
-
 // Without its `..`, unless a link makes that another file.
 fs::path tidied(const fs::path& path) {
   const fs::path normal = path.lexically_normal();
@@ -54,6 +42,18 @@ class Importer {
     std::size_t next_import = 0;
   };
 
+  [[nodiscard]] bool is_present(const fs::path& path) const {
+    std::error_code error;
+    return fs::status(path, error).type() != fs::file_type::not_found ||
+           options_.unsaved.contains(identity_of(path));
+  }
+
+  [[nodiscard]] std::string text_of(const Input& input) const {
+    if (input.text) return *input.text;
+    const auto buffer = options_.unsaved.find(identity_of(input.path));
+    return buffer == options_.unsaved.end() ? read_file(input.path) : std::string(buffer->second);
+  }
+
   void add(const Input& input) {
     if (!index_.contains(identity_of(input.path))) open(input, {});
     while (!open_.empty()) {
@@ -68,7 +68,7 @@ class Importer {
 
   void open(const Input& input, Span wanted_at) {
     try {
-      const FileId id = model_.sources.add(input.path, input.text ? *input.text : read_file(input.path));
+      const FileId id = model_.sources.add(input.path, text_of(input));
       open_.push_back({identity_of(input.path), {id, parse(id)}});
       index_[open_.back().identity] = kStillOpen;
     } catch (const FileError& error) {
@@ -148,6 +148,12 @@ class Importer {
 };
 
 }  // namespace
+
+fs::path identity_of(const fs::path& path) {
+  std::error_code error;
+  const fs::path canonical = fs::weakly_canonical(path, error);
+  return error ? path : canonical;
+}
 
 std::optional<std::vector<ParsedFile>> parse_files(const Input& input, const LoadOptions& options,
                                                    Model& model, Diagnostics& diagnostics) {

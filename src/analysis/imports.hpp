@@ -15,6 +15,9 @@ struct ParsedFile {
   bool added = false;                // It is in the model only through `LoadOptions::with`.
 };
 
+// The same for every spelling of one file's path.
+std::filesystem::path identity_of(const std::filesystem::path& path);
+
 // Each file comes once, after those that it imports. Returns nothing if one could not be read.
 std::optional<std::vector<ParsedFile>> parse_files(const Input& input, const LoadOptions& options,
                                                    Model& model, Diagnostics& diagnostics);

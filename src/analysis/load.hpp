@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,8 @@ struct LoadOptions {
   Reader reader = nullptr;    // For the main file, if that is in a dialect. All other files are .pi.
   std::string dialect;        // That reader's name, for traces.
   std::string syntax_advice;  // A note for the first syntax error of a main file that was read as .pi.
+  // An editor's buffers, by `identity_of` their paths. An import reads these in place of the files.
+  std::map<std::filesystem::path, std::string_view> unsaved;
 };
 
 // If the diagnostics hold an error, only the model's sources may be used.

@@ -19,6 +19,7 @@ ExitStatus verify_command(CommandLine& line);
 ExitStatus step_command(CommandLine& line);
 ExitStatus test_command(CommandLine& line);
 ExitStatus import_command(CommandLine& line);
+ExitStatus lsp_command(CommandLine& line);
 
 struct Command {
   std::string_view name;
@@ -37,6 +38,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
     {"test", test_command, "Run scenario tests under every schedule"},
     {"import", import_command, "Print another tool's model as .pi text"},
+    {"lsp", lsp_command, "Serve an editor through the Language Server Protocol"},
 });
 
 }  // namespace nupi::cli
