@@ -73,7 +73,7 @@ struct EquivalenceQuery {
   Symbol left = kNone;  // Each names a definition with no parameters.
   Symbol right = kNone;
   bool weak = false;
-  std::vector<Symbol> distinct;  // Public names that are never made equal. None comes twice.
+  std::vector<Symbol> distinct;  // Each stays apart from every other public name. None comes twice.
   Span span;                     // The whole query.
   std::string text;              // As written, on one line.
 };

@@ -1,6 +1,7 @@
 // From CCS to .pi. A restriction or relabelling reaches into the definitions called under it, so those take
 // the labels as parameters: `A` becomes `A_(a, b)`, and `A` itself calls that with the public names.
 #include <algorithm>
+#include <array>
 
 #include "dialects/calculi.hpp"
 #include "dialects/calculus/read.hpp"

@@ -1,5 +1,6 @@
 // Carries out the commands of a Mobility Workbench script, in order.
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "analysis/report.hpp"
@@ -101,8 +102,8 @@ class Script {
 
   void ask(const Node& command) {
     const auto children = tree_.children(command);
-    const Abstraction left = translate(writer_, agents_, children[children.size() - 2], kNone);
-    const Abstraction right = translate(writer_, agents_, children.back(), kNone);
+    Abstraction left = translate(writer_, agents_, children[children.size() - 2], kNone);
+    Abstraction right = translate(writer_, agents_, children.back(), kNone);
     define_instances();
     if (writer_.has_failed()) return;
     if (left.parameters.size() != right.parameters.size()) {
@@ -117,6 +118,12 @@ class Script {
     for (const NodeId name : children.first(children.size() - 2)) {
       if (taken.insert(tree_[name].name).second) query.distinct.push_back(tree_[name].name);
     }
+    // The names that two abstractions are given may equal the distinct ones, as only received names can.
+    if (!query.distinct.empty() && !left.parameters.empty()) {
+      const Value channel{writer_.fresh("given"), kNone, command.span};
+      left = receiving(left, channel);
+      right = receiving(right, channel);
+    }
     note_public_names(left.body, taken);
     note_public_names(right.body, taken);
     // Two abstractions are compared on the same names, which occur in neither.
@@ -129,6 +136,12 @@ class Script {
     query.left = define_side(left, names, "left");
     query.right = define_side(right, names, "right");
     writer_.declarations().queries.push_back(std::move(query));
+  }
+
+  Abstraction receiving(const Abstraction& side, Value channel) {
+    const ProcessId input = writer_.action(Form::Input, channel, channel.span);
+    terms_.processes[input].binders = terms_.add_ids(side.parameters);
+    return {{}, writer_.chain(std::array{input, side.body})};
   }
 
   Symbol define_side(const Abstraction& side, const std::vector<Symbol>& names, std::string_view which) {
