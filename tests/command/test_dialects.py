@@ -20,7 +20,8 @@ class DialectTest(CommandTest):
 
     def refuses(self, source: str | bytes, place: str, code: str, words: str = "") -> None:
         with self.subTest(source=source[:200]):
-            result = self.nupi("check", self.write(source, "model"), "--from", self.dialect, "--json", status=BAD_INPUT)
+            model = self.write(source, "model")
+            result = self.nupi("check", model, "--from", self.dialect, "--json", status=BAD_INPUT)
             [error] = result.json["diagnostics"]
             self.assertEqual((f"{error['line']}:{error['column']}", error["code"]), (place, code), error)
             self.assertIn(words, error["message"])
@@ -34,7 +35,8 @@ class Mwb(DialectTest):
 
     def test_parallel_binds_tighter_than_choice(self) -> None:
         self.means("agent A(a,b) = a | 'b + t.a.0", "A(a, b) = (a().0 | b<>) + tau.a().0")
-        self.means("agent A(a) = (^x)'a<x> | [a#a]t + [a=a]t", "A(a) = ((new x) a<x> | [a != a] tau.0) + [a = a] tau.0")
+        self.means("agent A(a) = (^x)'a<x> | [a#a]t + [a=a]t",
+                   "A(a) = ((new x) a<x> | [a != a] tau.0) + [a = a] tau.0")
 
     def test_calls_have_three_forms(self) -> None:
         self.means("agent A x y = t.A(x,y) + t.A<y,x> + t.A(x) x",
@@ -60,14 +62,16 @@ class Mwb(DialectTest):
         self.refuses(r"agent A(a) = t.(\x)0", "1:18", "wrong-arity", "follow an input")
 
     def test_pushed_names_are_parameters(self) -> None:
-        self.means("push a\nagent A = a(x).B x\npush x\nagent C = a(x).C + A\npop 1\nagent B(x) = 'x.A\npop\n"
-                   "agent D(b) = A b",
-                   "A(a) = a(x).B(a, x)", "C(a, x) = a(x).C(a, x) + A(a)", "B(a, x) = x<>.A(a)", "D(b) = A(b)")
+        self.means("push a\nagent A = a(x).B x\npush x\nagent C = a(x).C + A\npop 1\nagent B(x) = 'x.A\n"
+                   "pop\nagent D(b) = A b",
+                   "A(a) = a(x).B(a, x)",
+                   "C(a, x) = a(x).C(a, x) + A(a)", "B(a, x) = x<>.A(a)", "D(b) = A(b)")
 
     def test_queries(self) -> None:
         text = self.imported("agent A(a,b) = a.'b\nweqd (x,y,x) A x y \\\n  x.t.'y\ny\neq A (\\p,q)p.'q")
         self.assert_mentions(text, "def Query1_left = A(x, y)", "def Query1_right = x().tau.y<>",
-                             "// weqd (x,y,x) A x y x.t.'y\n", "Query1_left Query1_right --open --weak --distinct x,y\n",
+                             "// weqd (x,y,x) A x y x.t.'y\n",
+                             "Query1_left Query1_right --open --weak --distinct x,y\n",
                              "def Query2_left = A(a, b)", "def Query2_right = a().b<>")
         self.refuses("agent A(a) = a\neq A 0", "2:1", "wrong-arity")
 

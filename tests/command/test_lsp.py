@@ -47,7 +47,9 @@ class Lsp(CommandTest):
         session = self.input
         self.send(id="last", method="shutdown")
         self.send(method="exit")
-        done = subprocess.run([NUPI, "lsp"], input=self.input, capture_output=True, timeout=PATIENCE, check=True)
+        done = subprocess.run(
+            [NUPI, "lsp"], input=self.input, capture_output=True, timeout=PATIENCE, check=True
+        )
         self.input = session
         messages, rest = [], done.stdout
         while rest:
@@ -92,7 +94,8 @@ class Lsp(CommandTest):
                               ("问候\n", "问候(信")]:
             for inside in (0, 1):
                 found = self.ask("definition", position(MODEL, use, inside))
-                self.assertEqual((found["uri"], found["range"]["start"]), (self.uri, position(MODEL, declared)))
+                self.assertEqual(found["uri"], self.uri)
+                self.assertEqual(found["range"]["start"], position(MODEL, declared))
         self.assertEqual(self.ask("definition", position(MODEL, "帮手"))["uri"], self.library)
         self.assertEqual(self.ask("definition", position(MODEL, "库"))["uri"], self.library)
         self.assertIsNone(self.ask("definition", position(MODEL, "print")))
@@ -115,13 +118,15 @@ class Lsp(CommandTest):
         self.open(MODEL)
         symbols = self.ask("documentSymbol")
         self.assertEqual([symbol["name"] for symbol in symbols], ["数量", "问候", "Main", "安全"])
-        self.assertEqual(symbols[1]["range"], {"start": position(MODEL, "idle"), "end": position(MODEL, "\n\n")})
+        whole = {"start": position(MODEL, "idle"), "end": position(MODEL, "\n\n")}
+        self.assertEqual(symbols[1]["range"], whole)
 
     def test_every_unfinished_text_gets_answers(self) -> None:
         for size in range(len(MODEL)):
             self.open(MODEL[:size])
             for method in ("hover", "definition", "completion", "documentSymbol"):
-                params = {"textDocument": {"uri": self.uri}, "position": position(MODEL, "import", max(size - 2, 0))}
+                place = position(MODEL, "import", max(size - 2, 0))
+                params = {"textDocument": {"uri": self.uri}, "position": place}
                 self.send(id=size, method=f"textDocument/{method}", params=params)
         self.assertEqual(sum("result" in message for message in self.replies()), 1 + 4 * len(MODEL))
 
@@ -130,7 +135,8 @@ class Lsp(CommandTest):
         self.send(id=1, method="textDocument/rename", params={})
         self.send(id=2, method="textDocument/hover", params={})
         self.send(method="$/cancelRequest", params={"id": 2})
-        self.assertEqual([message["error"]["code"] for message in self.replies()[1:]], [-32700, -32601, -32602])
+        codes = [message["error"]["code"] for message in self.replies()[1:]]
+        self.assertEqual(codes, [-32700, -32601, -32602])
 
     def test_input_that_is_not_the_protocol(self) -> None:
         self.assertIn("Content-Length", self.nupi("lsp", stdin="hello\n\n", status=BAD_INPUT).stderr)
