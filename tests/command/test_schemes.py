@@ -9,7 +9,7 @@ STORY = ["loader[Crossing]<ready>", "lamp<off>", "lamp<red>", "status<closed>", 
 
 class Schemes(CommandTest):
     def test_the_crossing_runs_and_so_does_its_text(self) -> None:
-        for file in CROSSING, self.write(self.nupi("show", CROSSING).stdout):
+        for file in str(CROSSING), self.write(self.nupi("show", CROSSING).stdout):
             self.assertCountEqual(self.nupi("run", file).lines, STORY)
 
     def test_a_refusal_is_reported_and_nothing_starts(self) -> None:

@@ -48,11 +48,11 @@ class AgentExpander {
     for (const AgentNeed& need : agent_.needs) {
       if (is_implicit(need.name)) {
         report_taken(need.name, need.span);
-        return false;
+      } else {
+        implicit_.push_back(need.name);
       }
-      implicit_.push_back(need.name);
     }
-    return true;
+    return implicit_.size() == 1 + agent_.needs.size();
   }
 
   bool has_attributes() {
