@@ -163,12 +163,12 @@ Outcome LocalSteps::call(DefinitionId definition) {
   return read_outcome();
 }
 
-const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message) {
-  key_ = {Word{shape.id} << 32U | static_cast<Word>(&offer - shape.offers.data()), UINT64_MAX};
-  key_.insert(key_.end(), message.begin(), message.end());
-  return remembered([&] {
-    load(shape);
-    const Party party{frames_[offer.process], offer.branch};
+const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message,
+                                            bool recurs) {
+  const auto work_out = [&] {
+    reset(shape.header.holes);
+    code_.read(universe_, shape.id);
+    const Party party{restore_for_step(machine_, code_, holes_, map_, offer.process, frames_), offer.branch};
     if (offer.side == Senders) {
       machine_.take({machine_.soup().frames.offer(party).port, party});
       return read_outcome();
@@ -178,7 +178,11 @@ const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer
       values.push_back(unflatten(machine_.heap(), next, [&](std::uint32_t hole) { return name_for(hole); }));
     machine_.receive(party, values);
     return read_outcome();
-  });
+  };
+  if (!recurs) return passing_ = work_out();
+  key_ = {Word{shape.id} << 32U | static_cast<Word>(&offer - shape.offers.data()), UINT64_MAX};
+  key_.insert(key_.end(), message.begin(), message.end());
+  return remembered(work_out);
 }
 
 const Outcome& LocalSteps::retried(const Shape& shape) {

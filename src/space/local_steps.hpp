@@ -28,7 +28,9 @@ class LocalSteps {
   Outcome call(DefinitionId definition);
   // The environment takes an output, or gives an input these values. Their holes are the shape's, then
   // others.
-  const Outcome& with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message);
+  // Unless it `recurs`, the outcome is not remembered, and lasts only until the next such call.
+  const Outcome& with_environment(const Shape& shape, const ShapeOffer& offer, FlatValue message,
+                                  bool recurs);
   // The particle once its waiting matches have been tried again.
   const Outcome& retried(const Shape& shape);
 
@@ -55,6 +57,7 @@ class LocalSteps {
   std::deque<Outcome> outcomes_;
   boost::unordered_flat_map<Words, const Outcome*, KeyHash> by_key_;
   Words key_;
+  Outcome passing_;
 
   const Machine empty_;
   Machine machine_;

@@ -58,6 +58,11 @@ struct Particles {
     for (const std::uint32_t name : more.names) names.push_back(name + name_count);
     name_count += more.name_count;
   }
+  // Each copy of a molecule has private names of its own.
+  void append_copies(const Particles& molecule, std::uint32_t copies) {
+    for (std::uint32_t i = molecule.name_count > 0 ? copies : 1; i > 0; --i) append(molecule);
+    if (molecule.name_count == 0) items.back().copies *= copies;
+  }
   void clear() {
     items.clear();
     names.clear();

@@ -51,12 +51,11 @@ const std::string& variable_name(const Program& program, const Site& site, std::
 
 // "2 x Think: up[i]<> where i = 1"
 std::string particle_text(const Universe& universe, const Particle& particle,
-                          std::span<const std::uint32_t> names, std::uint32_t first_name,
-                          std::uint32_t copies) {
+                          std::span<const std::uint32_t> names) {
+  const std::uint32_t copies = particle.copies;
   const Program& program = *universe.program;
-  const Glimpse seen = glimpse(universe, particle.shape->id, [&](std::uint32_t hole) {
-    return fmt::format("#{}", first_name + names[hole] + 1);
-  });
+  const Glimpse seen = glimpse(universe, particle.shape->id,
+                               [&](std::uint32_t hole) { return fmt::format("#{}", names[hole] + 1); });
   const Site& site = program.sites[seen.site];
   std::vector<std::string> prefixes;
   for (const Branch& branch : program.branches_of(site))
@@ -73,44 +72,6 @@ std::string particle_text(const Universe& universe, const Particle& particle,
   if (particle.shape->first_timer)
     text += fmt::format(" ({} left)", particle.shape->first_timer->to_nine_places().value());
   return text;
-}
-
-std::string state_text(const Universe& universe, std::span<const Expander::Member> members) {
-  std::vector<std::string> lines;
-  std::uint32_t names = 0;
-  for (const auto& [molecule, copies] : members) {
-    const Particles& particles = molecule->particles;
-    // Each copy of a molecule has private names of its own.
-    const std::uint32_t apart = particles.name_count > 0 ? copies : 1;
-    for (std::uint32_t copy = 0; copy < apart; ++copy, names += particles.name_count) {
-      for (const Particle& particle : particles.items) {
-        if (particle.shape->header.kind == ShapeKind::Clock)
-          lines.push_back(fmt::format("now = {}", particle.shape->header.time.to_nine_places().value()));
-        if (has_site(*particle.shape))
-          lines.push_back(particle_text(universe, particle, particles.names_of(particle), names,
-                                        copies / apart * particle.copies));
-      }
-    }
-  }
-  std::ranges::sort(lines);
-  return lines.empty() ? "0" : fmt::format("{}", fmt::join(lines, "\n"));
-}
-
-// Whether it has a step to a state that the search did not expand.
-bool is_cut(const Search& search, StateId state) {
-  return std::ranges::any_of(search.edges().from(state),
-                             [&](StateId target) { return target >= search.expanded(); });
-}
-
-template <class Visit>
-void for_each_edge(const Search& search, const Visit& visit) {
-  const Edges& edges = search.edges();
-  for (StateId state = 0; state < search.expanded(); ++state) {
-    for (std::uint64_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge) {
-      if (edges.targets[edge] < search.expanded())
-        visit(state, search.universe().label(edges.labels[edge]), edges.targets[edge]);
-    }
-  }
 }
 
 // What waits at each site in some of the states from `first` up to `last`.
@@ -160,40 +121,73 @@ Note pile_note(const Program& program, const Site& site, std::uint64_t count) {
 
 }  // namespace
 
-void write_dot(const Search& search, std::ostream& out) {
+std::string particles_text(const Universe& universe, const Particles& particles) {
+  std::vector<std::string> lines;
+  for (const Particle& particle : particles.items) {
+    if (particle.shape->header.kind == ShapeKind::Clock)
+      lines.push_back(fmt::format("now = {}", particle.shape->header.time.to_nine_places().value()));
+    if (has_site(*particle.shape))
+      lines.push_back(particle_text(universe, particle, particles.names_of(particle)));
+  }
+  std::ranges::sort(lines);
+  return lines.empty() ? "0" : fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+GraphView view_of(const Search& search) {
+  const auto node = [&search, expander = std::make_shared<Expander>(search.universe())](StateId state,
+                                                                                        bool described) {
+    Particles all;
+    bool at_rest = true;
+    for (const auto& [molecule, copies] : expander->members_of(search.table()[state])) {
+      if (described) all.append_copies(molecule->particles, copies);
+      at_rest &= molecule->at_rest;
+    }
+    const auto targets = search.edges().from(state);
+    return GraphView::Node{
+        described ? particles_text(search.universe(), all) : "", targets.empty() && !at_rest,
+        std::ranges::any_of(targets, [&](StateId target) { return target >= search.expanded(); })};
+  };
+  const auto for_each_edge = [&search](const GraphView::Visit& visit) {
+    const Edges& edges = search.edges();
+    for (StateId state = 0; state < search.expanded(); ++state) {
+      for (std::uint64_t edge = edges.offsets[state]; edge < edges.offsets[state + 1]; ++edge) {
+        if (edges.targets[edge] < search.expanded())
+          visit(state, search.universe().label(edges.labels[edge]), edges.targets[edge]);
+      }
+    }
+  };
+  return {search.expanded(), node, for_each_edge};
+}
+
+void write_dot(const GraphView& graph, std::ostream& out) {
   constexpr StateId kMostDescribed = 2000;  // No larger picture can be read, so its states are only numbered.
-  Expander expander(search.universe());
+  const bool described = graph.states <= kMostDescribed;
   out << "digraph states {\n  node [shape=box, style=rounded, fontname=Helvetica, fontsize=10];\n"
          "  edge [fontname=Helvetica, fontsize=10];\n";
-  for (StateId state = 0; state < search.expanded(); ++state) {
-    const auto members = expander.members_of(search.table()[state]);
-    const auto targets = search.edges().from(state);
-    const bool stuck = targets.empty() && !std::ranges::all_of(members, [](const auto& member) {
-                         return member.molecule->at_rest;
-                       });
-    const std::string label =
-        search.expanded() <= kMostDescribed ? state_text(search.universe(), members) : std::to_string(state);
-    out << fmt::format("  {} [label={}{}{}{}];\n", state, dot_quoted(label), state == 0 ? ", penwidth=2" : "",
-                       stuck ? ", color=red" : "", is_cut(search, state) ? ", style=\"rounded,dashed\"" : "");
+  for (StateId state = 0; state < graph.states; ++state) {
+    const auto [text, stuck, cut] = graph.node(state, described);
+    out << fmt::format("  {} [label={}{}{}{}];\n", state,
+                       dot_quoted(described ? text : std::to_string(state)), state == 0 ? ", penwidth=2" : "",
+                       stuck ? ", color=red" : "", cut ? ", style=\"rounded,dashed\"" : "");
   }
-  for_each_edge(search, [&](StateId from, std::string_view label, StateId to) {
+  graph.for_each_edge([&](StateId from, std::string_view label, StateId to) {
     out << fmt::format("  {} -> {} [label={}];\n", from, to, dot_quoted(label));
   });
   out << "}\n";
 }
 
-void write_aldebaran(const Search& search, std::ostream& out) {
+void write_aldebaran(const GraphView& graph, std::ostream& out) {
   // Other tools would take a state whose steps are left out for a deadlock, so it gets a loop that says so.
   std::vector<StateId> cut;
-  for (StateId state = 0; state < search.expanded(); ++state) {
-    if (is_cut(search, state)) cut.push_back(state);
+  for (StateId state = 0; state < graph.states; ++state) {
+    if (graph.node(state, false).cut) cut.push_back(state);
   }
-  if (search.expanded() == 0) cut.push_back(0);
+  if (graph.states == 0) cut.push_back(0);
   std::uint64_t count = cut.size();
-  for_each_edge(search, [&](StateId /*from*/, std::string_view /*label*/, StateId /*to*/) { ++count; });
-  out << fmt::format("des (0,{},{})\n", count, std::max<StateId>(search.expanded(), 1));
+  graph.for_each_edge([&](StateId /*from*/, std::string_view /*label*/, StateId /*to*/) { ++count; });
+  out << fmt::format("des (0,{},{})\n", count, std::max<StateId>(graph.states, 1));
   std::string line;
-  for_each_edge(search, [&](StateId from, std::string_view label, StateId to) {
+  graph.for_each_edge([&](StateId from, std::string_view label, StateId to) {
     line.clear();
     fmt::format_to(std::back_inserter(line), "({},\"", from);
     // The format has no escapes, so a text's quotes become single ones, and its own apostrophes are doubled.

@@ -124,6 +124,23 @@ class Decoder {
         map_(map),
         next_(code.body.data()) {}
 
+  // Passes over the choice that the shape is, and its alternatives before this process, if those are
+  // processes too.
+  bool skip_to_alternative(std::uint32_t process) {
+    if (Node::from(*next_).kind != ScopeKind::Choice || !code_.rates.empty()) return false;
+    const Word* at = next_ + 1;
+    for (; Node::from(*at).kind == ScopeKind::Unused && process > 0; --process) {
+      const Site& site = machine_.program().sites[Node::from(*at++).site];
+      for (std::uint32_t i = 0; i < site.variables.size + site.branches.size; ++i) {
+        if (i >= site.variables.size && *at == kTimerWord) return false;
+        at += first_value({at, std::to_address(code_.body.end())}).size();
+      }
+    }
+    if (Node::from(*at).kind != ScopeKind::Unused) return false;
+    next_ = at;
+    return true;
+  }
+
   void restore(std::vector<Frame>& frames, bool retry = false) {
     restorer_.set_time(code_.header.time);
     if (code_.header.in_sequence && map_.thing(names_[0]) == kNone)
@@ -255,6 +272,14 @@ void encode_shape(const Machine& machine, Part part, bool clocked, NameMap& map,
 void restore_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
                    NameMap& map, std::vector<Frame>& frames) {
   Decoder(machine, code, names, map).restore(frames);
+}
+
+Frame restore_for_step(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
+                       NameMap& map, std::uint32_t process, std::vector<Frame>& frames) {
+  Decoder decoder(machine, code, names, map);
+  const std::size_t index = frames.size() + (decoder.skip_to_alternative(process) ? 0 : process);
+  decoder.restore(frames);
+  return frames[index];
 }
 
 void retry_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,

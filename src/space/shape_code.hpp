@@ -65,6 +65,10 @@ void encode_shape(const Machine& machine, Part part, bool clocked, NameMap& map,
 // Puts a Waiting shape into a machine and appends its processes to `frames`, or starts a Sequel.
 void restore_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
                    NameMap& map, std::vector<Frame>& frames);
+// The same for a Waiting shape of which just this process is to step, so that alternatives which that would
+// discard may be left out. Returns the process.
+Frame restore_for_step(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
+                       NameMap& map, std::uint32_t process, std::vector<Frame>& frames);
 // Puts a Waiting shape into a machine, and tries its waiting matches again.
 void retry_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names, NameMap& map);
 

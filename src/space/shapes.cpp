@@ -141,6 +141,10 @@ void Shapes::add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch
     offer.holes.push_back(map_.number_of_name(name));
     return 0U;
   });
+  // In c[x], x may stand for a value from the environment, and so turn out to meet c[1] though nobody else
+  // has c.
+  shape.rooted |=
+      universe_.program->has_environment && offer.holes.size() > 1 && !soup.frames.site(party.frame).is_match;
   offer.channel = universe_.channels.intern(channel_);
   shape.offers.push_back(std::move(offer));
 }

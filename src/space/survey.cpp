@@ -28,7 +28,11 @@ Survey survey_of(Search& search) {
   } else if (search.error()) {
     survey.limit = search.error()->diagnostic;
   } else if (!survey.complete && survey.cutoff != Cutoff::Decided) {
-    survey.growth = what_grows(search);
+    try {
+      survey.growth = what_grows(search);
+    } catch (const std::bad_alloc&) {  // The counts matter more than the notes.
+      survey.growth.clear();
+    }
   }
   return survey;
 }

@@ -138,6 +138,7 @@ bool Stepper::extend(const Action& action, Time until) {
   const std::uint64_t lines = world().lines;
   if (!history_.extend(action, until)) return false;
   notes_.erase(notes_.lower_bound(before), notes_.end());
+  std::erase_if(midway_, [&](std::uint64_t at) { return at >= before; });
   if (loop_ && before < loop_->end) loop_.reset();
   changed();
   if (log && world().lines > lines) log(world().output.back());
@@ -193,10 +194,34 @@ void Stepper::add(std::string_view process) {
     throw ModelError({error.diagnostic}, wider, error.fault);
   }
   notes_.erase(notes_.lower_bound(position()), notes_.end());
+  std::erase_if(midway_, [&](std::uint64_t at) { return at >= position(); });
   loop_.reset();
   history_ = std::move(next);
   finder_ = {};
   changed();
+}
+
+std::vector<Opportunity> Stepper::opportunities() const {
+  return setup_.open ? opportunities_in(*scene()) : std::vector<Opportunity>();
+}
+
+void Stepper::meet(const Opportunity& opportunity, std::string_view values) {
+  Stepper trial = *this;
+  trial.add(partner_for(*scene(), opportunity, values));
+  const std::uint64_t midway = trial.position();
+  trial.take(meeting_with(*trial.scene(), opportunity, trial.history_.additions_so_far().back()->definition));
+  trial.midway_.push_back(midway);
+  *this = std::move(trial);
+}
+
+std::uint64_t Stepper::position_after(std::uint64_t moves, bool back) const {
+  const std::uint64_t room = back ? position() : length() - position();
+  moves = std::min(moves, room);
+  for (std::size_t i = 0; i < midway_.size(); ++i) {
+    const std::uint64_t away = back ? position() - midway_[midway_.size() - 1 - i] : midway_[i] - position();
+    if (away > 0 && away <= moves && moves < room) ++moves;
+  }
+  return back ? position() - moves : position() + moves;
 }
 
 void Stepper::seek(std::uint64_t position) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stepper/breakpoint.hpp"
+#include "stepper/environment.hpp"
 #include "stepper/trace.hpp"
 
 namespace nupi {
@@ -37,6 +38,7 @@ class Stepper {
     LoadOptions options;
     std::uint64_t seed = 1;
     bool untimed = false;
+    bool open = false;  // The user plays the environment too.
     std::size_t memory = default_memory_limit();
     std::atomic<bool>* interrupt = nullptr;
   };
@@ -78,6 +80,10 @@ class Stepper {
   [[nodiscard]] std::uint64_t position() const { return history_.position(); }
   [[nodiscard]] std::uint64_t length() const { return history_.length(); }
   [[nodiscard]] const std::optional<Loop>& loop() const { return loop_; }
+  // What the environment can do, if the user plays it.
+  [[nodiscard]] std::vector<Opportunity> opportunities() const;
+  // The position after so many moves back or forward, of which the environment's count as one each.
+  [[nodiscard]] std::uint64_t position_after(std::uint64_t moves, bool back) const;
   // Changes whenever the state may have.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
@@ -88,6 +94,8 @@ class Stepper {
   // Lets time pass with no step, but not beyond the first timer.
   void wait(Time until);
   void add(std::string_view process);
+  // A move of the environment, which takes two positions. `values` are for an input.
+  void meet(const Opportunity& opportunity, std::string_view values);
 
   void seek(std::uint64_t position);
   void seek_step(std::uint64_t step);
@@ -118,6 +126,7 @@ class Stepper {
   History history_;
   Finder finder_;
   std::map<std::uint64_t, std::vector<std::string>> notes_;  // By the position before.
+  std::vector<std::uint64_t> midway_;  // The positions within the environment's moves, in order.
   std::optional<Loop> loop_;
   std::uint64_t revision_ = 0;
   mutable std::shared_ptr<const Scene> scene_;

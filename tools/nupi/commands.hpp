@@ -16,6 +16,7 @@ ExitStatus simulate_command(CommandLine& line);
 ExitStatus merge_command(CommandLine& line);
 ExitStatus explore_command(CommandLine& line);
 ExitStatus verify_command(CommandLine& line);
+ExitStatus equiv_command(CommandLine& line);
 ExitStatus step_command(CommandLine& line);
 ExitStatus test_command(CommandLine& line);
 ExitStatus import_command(CommandLine& line);
@@ -35,6 +36,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"merge", merge_command, "Join the shards of a simulation"},
     {"explore", explore_command, "Build the exact state graph"},
     {"verify", verify_command, "Check CTL properties over every behaviour"},
+    {"equiv", equiv_command, "Check whether two processes are bisimilar"},
     {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
     {"test", test_command, "Run scenario tests under every schedule"},
     {"import", import_command, "Print another tool's model as .pi text"},

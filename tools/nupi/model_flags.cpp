@@ -59,6 +59,8 @@ LoadOptions load_options(const ModelFlags& flags) {
 
 Model load_model(const std::string& path, const ModelFlags& flags, const LoadOptions& options) {
   Loaded loaded = load(input_for(path), options);
+  if (flags.open)
+    std::erase_if(loaded.diagnostics, [](const Diagnostic& found) { return found.code == "no-sender"; });
   print_diagnostics(loaded.diagnostics, loaded.model.sources);
   if (!has_errors(loaded.diagnostics)) return std::move(loaded.model);
   if (flags.json) write_json(Json().set("diagnostics", to_json(loaded.diagnostics, loaded.model.sources)));

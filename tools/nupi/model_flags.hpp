@@ -15,7 +15,8 @@ struct ModelFlags {
   std::vector<std::string> with;
   std::optional<std::string> main;
   bool json = false;
-  std::string from;  // A dialect, or empty.
+  bool open = false;  // An environment sends too, so an input needs no sender in the model.
+  std::string from;   // A dialect, or empty.
 };
 
 void add_model_flags(CommandLine& line, ModelFlags& flags);

@@ -16,7 +16,7 @@ struct CutoffWords {
 // By Cutoff.
 constexpr auto kCutoffs = std::to_array<CutoffWords>({
     {},
-    {"states", "the next level would pass --max-states"},
+    {"states", "it would pass --max-states"},
     {"memory", "it reached the memory limit (--max-memory)"},
     {"time", "it reached --max-time"},
     {"interrupted", "it was interrupted"},
@@ -30,11 +30,17 @@ const CutoffWords& words_for(const Survey& survey) {
 
 }  // namespace
 
-void add_search_flags(CommandLine& line, SearchFlags& flags) {
+std::string_view cause_of(Cutoff cutoff) { return kCutoffs[static_cast<std::size_t>(cutoff)].cause; }
+
+void add_limit_flags(CommandLine& line, SearchFlags& flags) {
   line.flag("--untimed", flags.untimed, "Treat every timer and rated step as an instant one");
   line.count({"--max-states", "N", "Stop before the search holds more states"}, flags.max_states, {1});
   add_memory_flag(line, flags.memory);
   line.real({"--max-time", "SECONDS", "Stop after this long"}, flags.seconds, RealRange::Positive);
+}
+
+void add_search_flags(CommandLine& line, SearchFlags& flags) {
+  add_limit_flags(line, flags);
   add_jobs_flag(line, flags.jobs);
 }
 

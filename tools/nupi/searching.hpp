@@ -15,6 +15,8 @@ struct SearchFlags {
   std::uint64_t jobs = 1;
 };
 
+// All but --jobs.
+void add_limit_flags(CommandLine& line, SearchFlags& flags);
 void add_search_flags(CommandLine& line, SearchFlags& flags);
 SearchOptions search_options(const SearchFlags& flags, Progress& progress);
 
@@ -22,6 +24,8 @@ SearchOptions search_options(const SearchFlags& flags, Progress& progress);
 std::string counts_text(const Survey& survey);
 // The fields `states`, `transitions`, `deadlocks` and `complete`, and `limit` if one was reached.
 Json counts_json(const Survey& survey);
+// "it reached --max-time"
+std::string_view cause_of(Cutoff cutoff);
 // Says on standard error which limit stopped the search, if one did, and what keeps growing.
 void report_cutoff(const Survey& survey, const Sources& sources);
 // The survey's error, with the last steps of the run to it as notes.

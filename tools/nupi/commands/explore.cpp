@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "console.hpp"
+#include "logic/bisimulation/open_graph.hpp"
 #include "logic/formulas.hpp"
 #include "searching.hpp"
 #include "space/reports.hpp"
@@ -14,6 +15,8 @@ ExitStatus explore_command(CommandLine& line) {
   std::optional<std::string> out;
   line.positional("FILE", path, "The model; - is standard input");
   line.text({"--out", "GRAPH", "Write the graph, as DOT (.dot) or in the Aldebaran format (.aut)"}, out);
+  line.flag("--open", model_flags.open,
+            "Build the labelled graph, in which the environment sends and receives too");
   add_search_flags(line, flags);
   add_model_flags(line, model_flags);
   line.parse({"nupi explore model.pi", "nupi explore model.pi -D N=3 --out graph.dot"});
@@ -23,8 +26,6 @@ ExitStatus explore_command(CommandLine& line) {
   const auto model = std::make_shared<const Model>(load_model(path, model_flags));
   std::optional<FileWriter> file;
   if (out) file.emplace(*out);
-  Universe universe(compile_model(model, model_flags, state_options(*model)), {}, flags.untimed,
-                    limits_for(flags.memory));
   Progress progress;
   SearchOptions options = search_options(flags, progress);
   if (out) {
@@ -33,14 +34,24 @@ ExitStatus explore_command(CommandLine& line) {
   }
 
   Survey survey;
+  const auto write = [&](const GraphView& graph) {
+    if (!file || survey.error) return;
+    (out->ends_with(".dot") ? write_dot : write_aldebaran)(graph, file->stream());
+    file->commit();
+  };
   try {
-    Search search(universe, options);
-    while (search.advance()) {
-    }
-    survey = survey_of(search);
-    if (file && !survey.error) {
-      (out->ends_with(".dot") ? write_dot : write_aldebaran)(search, file->stream());
-      file->commit();
+    if (model_flags.open) {
+      bisimulation::OpenGraph graph(bisimulation::prepare_subjects(*model, {model->main}, {flags.untimed}),
+                                    limits_for(flags.memory), options);
+      survey = graph.survey();
+      write(graph.view());
+    } else {
+      Universe universe(compile(model, state_options(*model)), {}, flags.untimed, limits_for(flags.memory));
+      Search search(universe, options);
+      while (search.advance()) {
+      }
+      survey = survey_of(search);
+      write(view_of(search));
     }
   } catch (const RunError& error) {
     fail(error.diagnostic, error.fault, model->sources, model_flags);

@@ -24,6 +24,7 @@ StepFlags parse_flags(CommandLine& line) {
   line.positional("FILE", flags.path, "The model; - is standard input");
   line.count({"--seed", "S", "The seed of random steps and draws (default: 1)"}, flags.seed);
   line.flag("--untimed", flags.untimed, "Treat every timer and rated step as an instant one");
+  line.flag("--open", flags.model.open, "Play the environment too: take outputs, and send to inputs");
   line.text({"--replay", "TRACE", "Open a trace, with the settings that it was made with"}, flags.replay);
   line.count({"--at", "N", "Open the trace after step N (default: at its end)"}, flags.at);
   line.flag("--web", flags.web, "Step in a browser, at the address that is printed");
@@ -35,6 +36,8 @@ StepFlags parse_flags(CommandLine& line) {
       {"nupi step model.pi", "nupi step model.pi --replay bug.jsonl --at 12", "nupi step model.pi --web"});
   if (flags.at && !flags.replay) line.reject("--at needs --replay");
   if (flags.port && !flags.web) line.reject("--port needs --web");
+  if (flags.model.open && flags.web)
+    line.reject("--open works in the terminal; on the page, use 'add' to send and receive");
   return flags;
 }
 
@@ -53,7 +56,7 @@ ExitStatus step(StepFlags flags) {
   std::optional<TraceReader> trace;
   if (flags.replay) adopt(trace.emplace(*flags.replay).header(), flags);
   Stepper::Setup setup{input_for(flags.path), load_options(flags.model), flags.seed.value_or(1),
-                       flags.untimed};
+                       flags.untimed, flags.model.open};
   if (flags.memory) setup.memory = *flags.memory << 20U;
   // Elsewhere Ctrl-C ends the command, as there is no prompt to come back to.
   if (is_interactive() && !flags.model.json && !flags.web) setup.interrupt = &catch_interrupt();

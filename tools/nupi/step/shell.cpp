@@ -186,7 +186,8 @@ void Shell::help(std::string_view argument) {
   const auto describe = [&](std::string_view usage, std::string_view text) {
     say_(Style::Plain, fmt::format("  {:<22}{}", usage, text));
   };
-  if (argument.empty()) describe("N [VALUE]", "Take step N; a draw gives VALUE if you name one");
+  if (argument.empty())
+    describe("N [VALUE]", "Take step N; a draw gives VALUE, and the environment sends it");
   bool found = false;
   for (const Command& command : commands()) {
     if (!argument.empty() && argument != command.name && argument != command.alias) continue;

@@ -95,6 +95,8 @@ class Shell {
   void page(std::string_view argument);
   void save(std::string_view argument);
   void export_as(std::string_view argument);
+  // How many steps are listed. The environment's come last.
+  std::uint64_t listed_with(const std::vector<Opportunity>& outside);
   void show_steps();
   void show_ending();
   void show_events(std::uint64_t from, std::uint64_t to);

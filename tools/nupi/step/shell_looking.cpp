@@ -118,25 +118,34 @@ void Shell::list(std::string_view argument) {
   show_steps();
 }
 
+std::uint64_t Shell::listed_with(const std::vector<Opportunity>& outside) {
+  return std::min(moves().size(), UINT64_MAX - outside.size()) + outside.size();
+}
+
 void Shell::show_steps() {
   const Machine& machine = stepper_.machine();
-  if (!machine.can_step()) {
+  const std::vector<Opportunity> outside = stepper_.opportunities();
+  if (!machine.can_step() && outside.empty()) {
     show_ending();
     return;
   }
-  const std::uint64_t size = moves().size();
+  const std::uint64_t size = listed_with(outside);
   const std::uint64_t ahead = stepper_.length() - stepper_.position();
   say_(Style::Heading,
        fmt::format("after {}, at time {}{}: {} enabled{}", counted(machine.steps(), "step"), machine.now(),
                    ahead == 0 ? "" : fmt::format(", with {} to redo", ahead), size,
                    filter_.empty() ? "" : fmt::format(" that match '{}'", filter_.text())));
-  listing_ = {size, [this](std::uint64_t first, std::size_t count) {
-                const std::size_t width = fmt::formatted_size("{}", first + count);
+  listing_ = {size, [this, outside](std::uint64_t first, std::size_t count) {
+                const std::uint64_t end = first + count;
+                const std::size_t width = fmt::formatted_size("{}", end);
                 for (const Move& move : moves().page(first, count)) {
                   const Record record = listed_->preview(move);
                   say_(Style::Plain, fmt::format("  {:>{}}. {}  ({})", ++first, width,
                                                  move_text(*listed_, move, record), places_of(record)));
                 }
+                for (; first < end; ++first)
+                  say_(Style::Plain, fmt::format("  {:>{}}. {}", first + 1, width,
+                                                 text_of(outside[first - moves().size()])));
               }};
   show_page(0);
 }

@@ -46,20 +46,25 @@ void Shell::move_with(const std::function<void()>& change) {
 void Shell::take(std::string_view line) {
   const auto [digits, value] = split_first(line);
   const std::uint64_t number = parse_count(digits);
-  const std::uint64_t size = moves().size();
+  const std::vector<Opportunity> outside = stepper_.opportunities();
+  const std::uint64_t size = listed_with(outside);
   if (number == 0 || number > size) {
     throw Refusal(fmt::format("there is no step {}: {}", number,
                               size == 0 ? "none is listed" : fmt::format("choose from 1 to {}", size)));
   }
+  const std::string given(value);
+  if (number > moves().size()) {
+    move_with([&] { stepper_.meet(outside[number - moves().size() - 1], given); });
+    return;
+  }
   const Move move = moves().page(number - 1, 1).front();
-  const std::string drawn(value);
-  move_with([&] { stepper_.take(move, drawn); });
+  move_with([&] { stepper_.take(move, given); });
 }
 
 void Shell::back(std::string_view argument) {
   const std::uint64_t count = parse_count(argument, 1);
   if (stepper_.position() == 0) throw Refusal("there is nothing to undo");
-  move_with([&] { stepper_.seek(stepper_.position() - std::min(count, stepper_.position())); });
+  move_with([&] { stepper_.seek(stepper_.position_after(count, true)); });
 }
 
 void Shell::forward(std::string_view argument) {
@@ -67,7 +72,7 @@ void Shell::forward(std::string_view argument) {
   const std::uint64_t ahead = stepper_.length() - stepper_.position();
   if (ahead == 0) throw Refusal("there is nothing to redo");
   went_on_ = count <= ahead;
-  move_with([&] { stepper_.seek(stepper_.position() + std::min(count, ahead)); });
+  move_with([&] { stepper_.seek(stepper_.position_after(count, false)); });
 }
 
 void Shell::go_to(std::string_view argument) {

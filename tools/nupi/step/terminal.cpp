@@ -68,6 +68,8 @@ Json result_of(const Stepper& stepper, Shell& shell, Json output) {
   Json enabled = Json::array();
   for (const Move& move : shell.moves().page(0, kMostListed))
     enabled.push(to_json(stepper.scene()->preview(move)));
+  std::vector<std::string> outside;
+  for (const Opportunity& opportunity : stepper.opportunities()) outside.push_back(text_of(opportunity));
   Json result;
   result.set("end", ending_of(machine))
       .set("steps", machine.steps())
@@ -76,7 +78,8 @@ Json result_of(const Stepper& stepper, Shell& shell, Json output) {
       .set("output", std::move(output))
       .set("state", fmt::format("{}", fmt::join(state_text(*stepper.scene(), shell.filter()), "\n")))
       .set("enabled_count", shell.moves().size())
-      .set("enabled", std::move(enabled));
+      .set("enabled", std::move(enabled))
+      .set("environment", outside);
   return result;
 }
 

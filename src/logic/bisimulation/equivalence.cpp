@@ -1,0 +1,70 @@
+#include "logic/bisimulation/equivalence.hpp"
+
+#include "logic/bisimulation/reason.hpp"
+
+namespace nupi::bisimulation {
+namespace {
+
+// Plays until the game is decided, and starts again whenever there is more to send or less to play on.
+//
+// The pairs can be the square of the states. Once they are well ahead, it is worth finding all the states, if
+// they are as few, and minimising them.
+bool is_defended(std::optional<Game>& game, Rules& rules, const Position& start) {
+  constexpr std::uint64_t kFewPairs = 2000;
+  constexpr std::uint64_t kPairsForState = 3;
+  Lts& lts = rules.lts;
+  for (std::uint64_t most = kFewPairs;;) {
+    const std::size_t version = lts.states.candidates.version();
+    if (!game) game.emplace(rules, start);
+    if (const Game::Result result = game->play(most); result != Game::Result::Paused)
+      return result == Game::Result::Defended;
+    if (game->size() > most) {
+      most *= 2;
+      if (game->size() > kPairsForState * lts.states.size() && lts.expand_all(game->size())) {
+        game.reset();
+        lts.reduce(rules.relation.weak);
+        most = UINT64_MAX;
+      }
+    }
+    if (version != lts.states.candidates.version()) game.reset();
+  }
+}
+
+}  // namespace
+
+Equivalence decide_equivalence(const Model& model, const Question& question, Limits limits,
+                               const SearchOptions& options) {
+  const Subjects subjects =
+      prepare_subjects(model, {question.sides.begin(), question.sides.end()},
+                       {question.untimed, question.relation.kind == Bisimilarity::Open, question.distinct});
+  Equivalence result;
+  for (const Symbol name : subjects.constants) result.distinct.push_back(model.terms.symbols[name]);
+  Lts lts(subjects, limits, options);
+  Rules rules(lts, question.relation);
+  std::optional<Game> game;
+  try {
+    const Position start = rules.start(subjects);
+    if (is_defended(game, rules, start)) {
+      if (const auto& doubt = lts.states.candidates.doubt()) throw RunError(Fault::Error, *doubt);
+      result.verdict = Equivalence::Verdict::Equivalent;
+    } else {
+      result.verdict = Equivalence::Verdict::Different;
+      LabelWriter writer(*subjects.program, subjects.free_names);
+      result.moves = winning_play(*game, rules, start, writer, question.titles);
+      result.distinction = distinguishing_formula(*game, rules, start, writer);
+    }
+  } catch (const CutShort& stop) {
+    result.cutoff = stop.cutoff;
+  } catch (const std::bad_alloc&) {
+    result.cutoff = Cutoff::Memory;
+  } catch (const RunError& error) {
+    if (error.fault == Fault::Error) throw;
+    result.cutoff = error.fault == Fault::Limit ? Cutoff::Unfolding : Cutoff::Interrupt;
+    if (error.fault == Fault::Limit) result.limit = error.diagnostic;
+  }
+  result.states = lts.states.size();
+  result.pairs = game ? game->size() : 0;
+  return result;
+}
+
+}  // namespace nupi::bisimulation

@@ -1,0 +1,244 @@
+// The labelled steps of a state, and its near misses.
+#include "logic/bisimulation/open_states.hpp"
+
+namespace nupi::bisimulation {
+namespace {
+
+constexpr std::string_view kBuiltValue =
+    "a value from the environment may here be a list or an indexed channel that holds names, and those are "
+    "too "
+    "many to try";
+
+// Offers on one channel have the same key.
+std::uint64_t key_of(const Particles& particles, Meeting meeting) {
+  const auto& holes = meeting.offer->holes;
+  return std::uint64_t{meeting.offer->channel} << 32U |
+         (holes.empty() ? 0 : particles.names[particles.items[meeting.particle].first + holes.back()]);
+}
+
+}  // namespace
+
+// Its arity, and then its words.
+const Words& OpenStates::channel_words(std::uint32_t channel) {
+  while (channels_.size() <= channel) {
+    const Interner::Bytes bytes = universe_.channels[static_cast<std::uint32_t>(channels_.size())];
+    Words& words = channels_.emplace_back(bytes.size() / sizeof(Word));
+    std::ranges::copy(bytes, std::as_writable_bytes(std::span(words)).begin());
+  }
+  return channels_[channel];
+}
+
+// The Side, and then the channel with the mixture's names: the start of a label.
+Words OpenStates::channel_of(const Particles& particles, Meeting offer) {
+  Words words = channel_words(offer.offer->channel);
+  words[0] = offer.offer->side;
+  const auto names = particles.names_of(particles.items[offer.particle]);
+  auto hole = offer.offer->holes.begin();
+  renumber_holes(words, [&](std::uint32_t /*blank*/) { return names[*hole++]; });
+  return words;
+}
+
+std::optional<Equation> OpenStates::condition_of(const Mixture& mixture, Meeting match) {
+  constexpr std::size_t kBeforeParts = 4;  // The side, the mark of an index, kSilent and the mark of a list.
+  const Words channel = channel_of(mixture.particles, match);
+  const FlatValue parts = FlatValue(channel).subspan(kBeforeParts);
+  const FlatValue left = first_value(parts);
+  return solve(left, parts.subspan(left.size()), mixture.knowledge);
+}
+
+void OpenStates::gather_offers() {
+  const Particles& particles = source_.particles;
+  matches_.clear();
+  for (auto& offers : offers_) offers.clear();
+  for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
+    for (const ShapeOffer& offer : particles.items[i].shape->offers) {
+      if (offer.stopped)
+        throw RunError(Fault::Error,
+                       refusal("timed", "a channel with the rate 0 has no labelled steps", offer));
+      (is_match(offer) ? matches_ : offers_[offer.side]).push_back({i, &offer});
+    }
+  }
+  std::ranges::sort(offers_[Receivers], {}, [&](Meeting input) {
+    return std::tuple(key_of(particles, input), input.particle, input.offer);
+  });
+}
+
+void OpenStates::expand(StateId state, std::vector<Transition>& transitions,
+                        std::vector<Equation>& equations) {
+  load(state);
+  if (!source_.known.empty()) find_near_misses(equations);
+  explaining_errors([&] {
+    add_silent_steps(transitions);
+    for (const Meeting output : offers_[Senders]) {
+      if (is_visible(output)) transitions.push_back(send(output));
+    }
+    for (std::uint32_t i = 0; i < offers_[Receivers].size(); ++i) {
+      const Meeting input = offers_[Receivers][i];
+      if (!is_visible(input)) continue;
+      Words message(channel_words(input.offer->channel)[0]);
+      for (std::uint32_t place = 0; place < message.size(); ++place)
+        message[place] = marked(Mark::Hole, kNewName + place);
+      Words label = channel_of(source_.particles, input);
+      renumber_holes(label, [&](std::uint32_t name) { return source_.numbers[name]; });
+      label.insert(label.end(), message.begin(), message.end());
+
+      Transition& transition = transitions.emplace_back(take_input(input, message));
+      transition.label = labels.intern(label);
+      transition.input = message.empty() ? 0 : i;
+    }
+  });
+}
+
+void OpenStates::add_silent_steps(std::vector<Transition>& transitions) {
+  const Particles& particles = source_.particles;
+  const auto finish = [&] {
+    note_comparisons();
+    transitions.push_back(intern());
+  };
+  for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
+    const Shape& shape = *particles.items[i].shape;
+    if (!shape.steps_alone[Instant]) continue;
+    work_ = source_;
+    for (const Outcome& outcome : steps_.alone(shape, Instant)) {
+      work_ = source_;
+      mixer_.step(i, outcome);
+      finish();
+    }
+  }
+  const auto key = [&](Meeting meeting) { return key_of(particles, meeting); };
+  for (const Meeting output : offers_[Senders]) {
+    const Particle& sender = particles.items[output.particle];
+    for (const Meeting input : std::ranges::equal_range(offers_[Receivers], key(output), {}, key)) {
+      if ((input.particle == output.particle && sender.copies == 1) ||
+          !on_one_channel(particles, sender, *output.offer, particles.items[input.particle], *input.offer)) {
+        continue;
+      }
+      work_ = source_;
+      mixer_.meet(output, input);
+      finish();
+    }
+  }
+}
+
+bool OpenStates::is_visible(Meeting offer) {
+  const auto names = source_.particles.names_of(source_.particles.items[offer.particle]);
+  const auto is_known = [&](std::uint32_t hole) {
+    return !source_.numbers.empty() && source_.numbers[names[hole]] != kNone;
+  };
+  if (std::ranges::all_of(offer.offer->holes, is_known)) return true;
+  const Words& channel = channel_words(offer.offer->channel);
+  const Value root = Value::from_bits(*std::find_if(
+      channel.begin() + 1, channel.end(), [](Word word) { return !has_mark(word, Mark::Indexed); }));
+  return offer.offer->side == Senders && root.is_name() && universe_.program->publics[root.id()].observed;
+}
+
+Transition OpenStates::send(Meeting output) {
+  work_ = source_;
+  const Particle& sender = source_.particles.items[output.particle];
+  const Outcome& outcome = steps_.with_environment(*sender.shape, *output.offer, {}, may_recur());
+  Words label = channel_of(source_.particles, output);
+  const std::size_t message = label.size();
+  label.insert(label.end(), outcome.message.begin(), outcome.message.end());
+  renumber_holes(std::span(label).subspan(message),
+                 [&](std::uint32_t hole) { return source_.particles.names_of(sender)[hole]; });
+  mixer_.step(output.particle, outcome);
+  note_comparisons();
+
+  std::uint32_t next = kNewName;
+  renumber_holes(label, [&](std::uint32_t name) {
+    const std::uint32_t number = work_.numbers[add_known(name, Knowledge::Sent, next)];
+    next += number == next ? 1 : 0;
+    return number;
+  });
+  Transition transition = intern();
+  transition.label = labels.intern(label);
+  return transition;
+}
+
+Transition OpenStates::take_input(Meeting input, Words message) {
+  work_ = source_;
+  to_mixture_names(message, {});
+  const Particle& receiver = source_.particles.items[input.particle];
+  const auto own = source_.particles.names_of(receiver);
+  Names names(own.begin(), own.end());
+  renumber_holes(message, [&](std::uint32_t name) {
+    const auto hole = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
+    if (hole == names.size()) names.push_back(name);
+    return hole;
+  });
+  mixer_.step(input.particle, steps_.with_environment(*receiver.shape, *input.offer, message, may_recur()),
+              std::span(names.data(), names.size()).subspan(own.size()));
+  note_comparisons();
+  return intern();
+}
+
+Transition OpenStates::receive(StateId state, std::uint32_t input, FlatValue message) {
+  load(state);
+  return explaining_errors(
+      [&] { return take_input(offers_[Receivers][input], {message.begin(), message.end()}); });
+}
+
+void OpenStates::find_near_misses(std::vector<Equation>& equations) {
+  const Particles& particles = source_.particles;
+  for (const Meeting match : matches_) note_near_miss(condition_of(source_, match), *match.offer, equations);
+
+  const auto may_change = [&](Meeting offer) {
+    return std::ranges::any_of(offer.offer->holes, [&](std::uint32_t hole) {
+      return source_.knowledge[particles.names_of(particles.items[offer.particle])[hole]] <= Knowledge::Free;
+    });
+  };
+  for (const Meeting output : offers_[Senders]) {
+    const bool changes = may_change(output);
+    for (const Meeting input : offers_[Receivers]) {
+      if ((!changes && !may_change(input)) ||
+          channel_words(output.offer->channel)[0] != channel_words(input.offer->channel)[0]) {
+        continue;
+      }
+      const Words sender = channel_of(particles, output);
+      const Words receiver = channel_of(particles, input);
+      const auto [a, b] = first_difference(FlatValue(sender).subspan(1), FlatValue(receiver).subspan(1));
+      note_near_miss(solve(a, b, source_.knowledge), *(changes ? output : input).offer, equations);
+    }
+  }
+}
+
+void OpenStates::note_near_miss(std::optional<Equation> equation, const ShapeOffer& offer,
+                                std::vector<Equation>& equations) {
+  if (!equation) return;
+  if (!open_) {
+    if (candidates.is_news(*equation))
+      candidates.learn(*equation, refusal("received-data", std::string(kBuiltValue), offer));
+    return;
+  }
+  equation->name = source_.numbers[equation->name];
+  renumber_holes(equation->value, [&](std::uint32_t name) { return source_.numbers[name]; });
+  equations.push_back(*std::move(equation));
+}
+
+void OpenStates::note_comparisons() {
+  for (const Comparison& comparison : mixer_.comparisons) {
+    const Origin& origin = universe_.program->origins[comparison.at];
+    const auto because = [&](const char* code, std::string_view message) {
+      return refusal(code, std::string(message), origin.span, origin.declaration);
+    };
+    if (comparison.right.empty()) {
+      for_each_hole(comparison.left, [&](std::uint32_t name) {
+        if (name >= work_.knowledge.size() || work_.knowledge[name] > Knowledge::Free) return;
+        throw RunError(Fault::Error, because("received-data",
+                                             "this sorts a value that the environment chooses, so "
+                                             "its place in the order is not known"));
+      });
+    } else if (const auto equation = solve(comparison.left, comparison.right, work_.knowledge);
+               equation && open_) {
+      throw RunError(
+          Fault::Error,
+          because("open-mismatch",
+                  "open bisimilarity cannot be decided here: this acts on two names being different, "
+                  "yet they may be made equal later; use a match such as [x = y], --distinct, or --late"));
+    } else if (equation && candidates.is_news(*equation)) {
+      candidates.learn(*equation, because("received-data", kBuiltValue));
+    }
+  }
+}
+
+}  // namespace nupi::bisimulation
