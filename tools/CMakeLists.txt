@@ -14,6 +14,9 @@ target_sources(nupi PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
 set_property(SOURCE nupi/main.cpp nupi/simulate_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURCE_SPECS="${PROJECT_SOURCE_DIR}/specs")
 
+# The benchmark builds this for itself. It is a target so that the linter knows its flags.
+add_executable(gillespie EXCLUDE_FROM_ALL bench/gillespie/epidemic.cpp)
+
 install(TARGETS nupi)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs DESTINATION share/nupi OPTIONAL)
 install(DIRECTORY editors DESTINATION share/nupi PATTERN node_modules EXCLUDE)

@@ -36,6 +36,7 @@ struct Experiment {
   std::string version;  // Of nupi.
   std::string command;  // As people may type it again, less what does not bear on the results.
   std::vector<SourceFile> files;
+  std::string dialect;
   std::string main;
   std::vector<std::string> settings;
   std::vector<std::string> added_measures;

@@ -19,6 +19,7 @@ void for_each_field(AnyExperiment& experiment, const Visit& visit) {
   visit("nupi", experiment.version, "the version of nupi");
   visit("command", experiment.command, "");
   visit("files", experiment.files, "the model's text");
+  visit("dialect", experiment.dialect, "--from");
   visit("main", experiment.main, "--main");
   visit("settings", experiment.settings, "-D");
   visit("added_measures", experiment.added_measures, "--measure");

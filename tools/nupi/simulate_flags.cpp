@@ -144,6 +144,7 @@ SimulateFlags parse_simulate_flags(CommandLine& line) {
     line.reject(fmt::format("--until and --sample make more than the limit of {} samples", kMaxSamples));
   add_sweeps(line, flags, experiment);
   experiment.version = NUPI_VERSION;
+  experiment.dialect = flags.model.from;
   experiment.settings = flags.model.settings;
   experiment.added_measures = flags.measures.measures;
   experiment.stop = flags.measures.stop;

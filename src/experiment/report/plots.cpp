@@ -251,7 +251,9 @@ std::string histogram(const std::string& quantity, const Bins& bins, const std::
 
 std::string endings_plot(const std::vector<Counts>& groups) {
   std::vector<std::string> labels;
-  for (auto group = groups.rbegin(); group != groups.rend(); ++group) labels.push_back(group->label);
+  labels.reserve(groups.size());
+  for (const Counts& group : groups) labels.push_back(group.label);
+  std::ranges::reverse(labels);
   std::vector<KeyEntry> key;
   for (std::size_t i = 0; i < kEndingNames.size(); ++i) {
     if (std::ranges::any_of(groups, [&](const Counts& group) { return group.counts[i] > 0; }))
