@@ -146,7 +146,7 @@ class ModelPrinter {
       text += fmt::format("\n// {}\n//   nupi equiv FILE {} {} --open{}", query.text,
                           argument(symbols_[query.left]), argument(symbols_[query.right]),
                           query.weak ? " --weak" : "");
-      if (!names.empty()) text += " --distinct " + argument(fmt::to_string(fmt::join(names, ",")));
+      if (!names.empty()) text += " --isolate --distinct " + argument(fmt::to_string(fmt::join(names, ",")));
       text += '\n';
     }
     return text;

@@ -1,6 +1,6 @@
 """Models in the notations of other tools: what each means as .pi text, and how it is refused."""
 
-from nupi_test import BAD_INPUT, MODEL_AT_FAULT, CommandTest
+from nupi_test import BAD_INPUT, FINE, MODEL_AT_FAULT, CommandTest
 
 
 class DialectTest(CommandTest):
@@ -71,9 +71,18 @@ class Mwb(DialectTest):
         text = self.imported("agent A(a,b) = a.'b\nweqd (x,y,x) A x y \\\n  x.t.'y\ny\neq A (\\p,q)p.'q")
         self.assert_mentions(text, "def Query1_left = A(x, y)", "def Query1_right = x().tau.y<>",
                              "// weqd (x,y,x) A x y x.t.'y\n",
-                             "Query1_left Query1_right --open --weak --distinct x,y\n",
+                             "Query1_left Query1_right --open --weak --isolate --distinct x,y\n",
                              "def Query2_left = A(a, b)", "def Query2_right = a().b<>")
         self.refuses("agent A(a) = a\neq A 0", "2:1", "wrong-arity")
+
+    def test_a_distinct_name_differs_from_every_free_name_but_not_from_a_received_one(self) -> None:
+        agents = "agent P(x,y) = x | 'y\nagent Q(x,y) = x.'y + 'y.x\n"
+        for query, status in [("eq P a b Q a b", MODEL_AT_FAULT), ("eqd (a) P a b Q a b", FINE),
+                              ("eqd (c) c.P a b c.Q a b", MODEL_AT_FAULT),
+                              ("eqd (a) c(b).P a b c(b).Q a b", MODEL_AT_FAULT),
+                              ("eqd (a) P a Q a", MODEL_AT_FAULT)]:
+            with self.subTest(query=query):
+                self.nupi("equiv", "-", "--from", "mwb", stdin=agents + query, status=status)
 
     def test_a_query_sees_the_agents_of_its_moment(self) -> None:
         self.means("agent A = B\nagent B = t\neq A 0\nagent B = 0",

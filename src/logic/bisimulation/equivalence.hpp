@@ -11,6 +11,7 @@ enum class Bisimilarity : std::uint8_t { Early, Late, Open };
 struct Relation {
   Bisimilarity kind = Bisimilarity::Early;
   bool weak = false;
+  bool isolates = false;  // The distinct names stay apart from all other public names too.
 };
 
 struct Question {

@@ -4,7 +4,10 @@ namespace nupi::bisimulation {
 namespace {
 
 // The environment cannot have sent a name before it learnt it.
-bool is_allowed(const Position& position, const Equation& equation) {
+bool is_allowed(const Position& position, const Equation& equation, const Relation& relation) {
+  // The only public names that are not holes are the distinct ones.
+  const bool is_free = position.knowledge[equation.name] == Knowledge::Free;
+  if (relation.isolates && is_free && !has_mark(equation.value[0], Mark::Hole)) return false;
   bool allowed = true;
   for_each_hole(equation.value, [&](std::uint32_t name) {
     allowed &=
@@ -47,7 +50,7 @@ void Rules::for_each_challenge(const Position& position, const std::function<boo
     const Slice row = lts.equations(position.agents[side].state);
     for (std::uint32_t i = row.first; i < row.first + row.size; ++i) {
       const Equation equation = lts.equation(position.agents[side], i);
-      if (!is_allowed(position, equation) || std::ranges::count(tried, equation) > 0) continue;
+      if (!is_allowed(position, equation, relation) || std::ranges::count(tried, equation) > 0) continue;
       if (!visit({Kind::Equation, side, i})) return;
       tried.push_back(equation);
     }

@@ -42,6 +42,8 @@ EquivFlags parse_flags(CommandLine& line) {
   line.flag("--late", kinds[1], "An input must be answered in one way for all values");
   line.flag("--open", kinds[2], "Any two names may be made equal at any time");
   line.texts({"--distinct", "A,B", "With --open: these public names are never made equal"}, lists);
+  line.flag("--isolate", flags.relation.isolates,
+            "With --distinct: keep those names from all other public names too");
   add_limit_flags(line, flags.search);
   add_model_flags(line, flags.model);
   line.parse({"nupi equiv scheduler.pi Ring Order --weak",
@@ -51,6 +53,7 @@ EquivFlags parse_flags(CommandLine& line) {
   if (flags.subjects.size() > 3) line.reject("give FILE P Q, or FILE1 FILE2");
   if (std::ranges::count(kinds, true) > 1) line.reject("give only one of --early, --late and --open");
   if (strong && flags.relation.weak) line.reject("give only one of --strong and --weak");
+  if (flags.relation.isolates && lists.empty()) line.reject("--isolate needs --distinct");
   if (!lists.empty() && !kinds[2])
     line.reject("--distinct needs --open: the other relations keep all public names apart");
   if (flags.subjects.size() == 1 && (strong || flags.relation.weak || kinds[0] || kinds[1] || !lists.empty()))
@@ -226,7 +229,7 @@ ExitStatus answer_queries(const CommandLine& line, const EquivFlags& flags) {
         answer(model,
                {{definition_named(model, symbols[query.left]), definition_named(model, symbols[query.right])},
                 {"Left", "Right"},
-                {Bisimilarity::Open, query.weak},
+                {Bisimilarity::Open, query.weak, true},
                 query.distinct},
                flags);
     if (!flags.model.json)
