@@ -36,13 +36,6 @@ std::vector<NameId> private_names_of(const Machine& machine, Frame frame) {
   return names;
 }
 
-std::unordered_map<Symbol, NameId> public_names(const Program& program) {
-  std::unordered_map<Symbol, NameId> names;
-  for (NameId name = kSilent + 1; name < program.publics.size(); ++name)
-    names[program.publics[name].symbol] = name;
-  return names;
-}
-
 std::optional<NameId> channel_of(const Machine& machine, Party party) {
   const Frames& frames = machine.soup().frames;
   if (frames.branch(party).kind > BranchKind::Input) return std::nullopt;

@@ -1,8 +1,6 @@
 // The names that values and waiting processes hold, and what a process is called.
 #pragma once
 
-#include <unordered_map>
-
 #include "machine/machine.hpp"
 
 namespace nupi {
@@ -12,8 +10,6 @@ void add_private_names(const Heap& heap, Value value, std::vector<NameId>& names
 
 // Those in a frame's variables.
 std::vector<NameId> private_names_of(const Machine& machine, Frame frame);
-
-std::unordered_map<Symbol, NameId> public_names(const Program& program);
 
 // The channel of an input or an output.
 std::optional<NameId> channel_of(const Machine& machine, Party party);

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "program/value_text.hpp"
+#include "stepper/foresight.hpp"
 #include "stepper/names.hpp"
-#include "syntax/walk.hpp"
 
 namespace nupi {
 namespace {
@@ -15,8 +15,7 @@ constexpr std::uint32_t kLargestShownApart = 50;  // A larger crowd is one node.
 
 class NetworkBuilder {
  public:
-  explicit NetworkBuilder(const Scene& scene)
-      : scene_(scene), heap_(scene.heap()), publics_(public_names(scene.program())) {}
+  explicit NetworkBuilder(const Scene& scene) : scene_(scene), heap_(scene.heap()), foresight_(scene) {}
 
   Network run(const Filter& filter, std::size_t most_nodes) {
     for (const Scene::Process& process : scene_.processes()) {
@@ -50,37 +49,34 @@ class NetworkBuilder {
     }
     for (const Frame frame : scene_.frames(process)) {
       for (const NameId name : private_names_of(scene_.machine(), frame)) link(node, name, Kind::Knows);
-      for (const NameId name : mentioned(frame)) link(node, name, Kind::Knows);
+      link_channels_ahead(node, frame);
       for (const Value value : scene_.soup().frames.variables(frame)) {
         if (value.is_name()) held_.emplace_back(node, value.id());
       }
     }
   }
 
-  const std::vector<NameId>& mentioned(Frame frame) {
-    const auto [entry, is_new] = mentioned_.try_emplace(scene_.soup().frames.site_id(frame));
-    if (!is_new) return entry->second;
-    const Terms& terms = scene_.program().model->terms;
-    std::vector<NameId>& names = entry->second;
-    walk_process(terms, scene_.soup().frames.site(frame).term, [&](ProcessId id) {
-      const Process& term = terms.processes[id];
-      if (term.kind != ProcessKind::Input && term.kind != ProcessKind::Output) return;
-      const Expr& subject = terms.exprs[term.subject];
-      if (subject.kind != ExprKind::Public) return;
-      const NameId name = publics_.at(subject.name);
-      if (!scene_.program().publics[name].observed) names.push_back(name);
+  void link_channels_ahead(std::uint32_t node, Frame frame) {
+    foresight_.walk(frame, [&](ProcessId id) {
+      const Process& form = scene_.program().model->terms.processes[id];
+      if (form.kind != ProcessKind::Input && form.kind != ProcessKind::Output) return;
+      const std::optional<Value> channel = foresight_.value_of(form.subject);
+      if (channel && channel->is_name() && !is_observed(channel->id()))
+        link(node, channel->id(), Kind::Knows);
     });
-    return names;
+  }
+
+  [[nodiscard]] bool is_observed(NameId channel) const {
+    const NameId root = heap_.root(channel);
+    return heap_.kind(root) == Heap::NameKind::Public && scene_.program().publics[root].observed;
   }
 
   void link(std::uint32_t node, NameId name, Kind kind) {
     const auto [entry, is_new] =
         channels_.try_emplace(name, static_cast<std::uint32_t>(network_.channels.size()));
     if (is_new) {
-      const NameId root = heap_.root(name);
       network_.channels.push_back(
-          {brief_text(heap_, Value::name(name)), heap_.serial(Value::name(name)) > 0,
-           heap_.kind(root) == Heap::NameKind::Public && scene_.program().publics[root].observed});
+          {brief_text(heap_, Value::name(name)), heap_.serial(Value::name(name)) > 0, is_observed(name)});
     }
     // An offer says more than knowing, and a node's offers come first.
     std::uint8_t& kinds = linked_[std::uint64_t{node} << 32U | entry->second];
@@ -93,8 +89,7 @@ class NetworkBuilder {
   const Scene& scene_;
   const Heap& heap_;
   Network network_;
-  std::unordered_map<Symbol, NameId> publics_;
-  std::unordered_map<SiteId, std::vector<NameId>> mentioned_;
+  Foresight foresight_;
   std::unordered_map<NameId, std::uint32_t> channels_;
   std::unordered_map<std::uint64_t, std::uint8_t> linked_;
   std::vector<std::pair<std::uint32_t, NameId>> held_;

@@ -1,11 +1,11 @@
 // Looks through the code ahead of processes for a prefix that could meet one offer.
 #pragma once
 
-#include "stepper/scene.hpp"
+#include "stepper/foresight.hpp"
 
 namespace nupi {
 
-// Values are carried through calls, `let` and whole-number arithmetic. Conditions are not decided.
+// It follows calls, with as much as can be foreseen of their arguments.
 class Prospects {
  public:
   // From least to most: it only holds the name; it has the prefix, with an index that is not known yet; it
@@ -21,24 +21,19 @@ class Prospects {
   Prospect of(Frame frame);
 
  private:
-  using Known = std::optional<Value>;
+  using Known = Foresight::Known;
 
-  void search(ProcessId term, Prospect& best);
   void call(const Process& term);
   [[nodiscard]] bool complements(const Process& term) const;
   [[nodiscard]] bool holds(Frame frame) const;
-  Known value_of(ExprId id);
-  Known arithmetic(const Expr& chain);
   Chance compare(ExprId subject, NameId channel);
 
   const Scene& scene_;
   const Terms& terms_;
   NameId channel_;
   const Branch& branch_;
-  Heap scratch_;
-  std::unordered_map<Symbol, NameId> publics_;
+  Foresight foresight_;
 
-  std::unordered_map<BinderId, Known> values_;
   // An argument in which two calls differ is no longer known, so each definition is searched only a few
   // times.
   std::unordered_map<DefinitionId, std::vector<Known>> joined_;

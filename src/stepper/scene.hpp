@@ -24,6 +24,8 @@ class Scene {
   [[nodiscard]] const Machine& machine() const { return world_.machine; }
   [[nodiscard]] const Soup& soup() const { return world_.machine.soup(); }
   [[nodiscard]] const Heap& heap() const { return world_.machine.heap(); }
+  // The same heap, for making values that only this scene will see.
+  [[nodiscard]] Heap& scratch() const { return world_.machine.heap(); }
   [[nodiscard]] const Program& program() const { return world_.machine.program(); }
   [[nodiscard]] const Cast& cast() const { return world_.cast; }
 

@@ -4,7 +4,10 @@ import { set } from "./dom.js";
 /** @typedef {import("./layout.js").Area} Area */
 
 const CLOSEST_FIT = 1.25;
-const TOO_FAR_TO_READ = 0.25;
+const TOO_FAR_TO_READ = 0.2;
+const READABLE = 0.8;
+const MOST_MAGNIFIED = 3;
+const BORDER = 24; // Pixels.
 
 export class Camera {
   x = 0;
@@ -51,7 +54,8 @@ export class Camera {
   fit({ x, y, width, height }) {
     const { clientWidth, clientHeight } = this.element;
     [this.x, this.y] = [x, y];
-    this.scale = Math.min(clientWidth / width, clientHeight / height, CLOSEST_FIT) || 1;
+    this.scale = Math.min((clientWidth - BORDER) / width, (clientHeight - BORDER) / height, CLOSEST_FIT);
+    if (!(this.scale > 0)) this.scale = 1; // There is no room at all.
     this.#apply();
   }
 
@@ -67,5 +71,7 @@ export class Camera {
     const [width, height] = [this.element.clientWidth / this.scale, this.element.clientHeight / this.scale];
     set(this.element, { viewBox: `${this.x - width / 2} ${this.y - height / 2} ${width} ${height}` });
     this.element.classList.toggle("far", this.scale < TOO_FAR_TO_READ);
+    const magnified = Math.min(Math.max(READABLE / this.scale, 1), MOST_MAGNIFIED);
+    this.element.style.setProperty("--magnified", magnified.toFixed(1));
   }
 }

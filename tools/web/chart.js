@@ -1,15 +1,22 @@
-// The sequence chart of the steps around the present, with a lifeline for each agent.
+// The sequence chart of the steps around the present, with a lifeline for each group of the graph.
+import { GROUPINGS } from "./diagram.js";
 import { arrowhead, find, set, shorten, svg, widthOf } from "./dom.js";
 
 /** @typedef {import("./types.js").Event} Event */
 
-const MARGIN = 110; // For the step and the time.
+const MARGIN = 100; // For the step and the time.
 const ROW = 26;
 const HEAD = 34;
-const ENVIRONMENT = { agent: Infinity, agentName: "environment" };
+const ENVIRONMENT = { id: "z", name: "environment" };
 
 /** @param {Event} event */
-const endsOf = ({ kind, parties }) => (kind === "output" ? [...parties, ENVIRONMENT] : parties);
+function endsOf({ kind, parties }) {
+  const ends = parties.map((party) => {
+    const [key, title] = GROUPINGS[find("grouping", HTMLSelectElement).value](party);
+    return key === "" ? { id: party.node, name: party.who } : { id: `g${key}`, name: title };
+  });
+  return kind === "output" ? [...ends, ENVIRONMENT] : ends;
+}
 
 /**
  * @param {Event} event
@@ -35,9 +42,10 @@ function marksOf(event, [from, to], y) {
  * @param {(element: SVGElement, event: Event) => void} connect
  */
 export function drawChart({ events, position }, connect) {
-  const named = new Map(events.flatMap(endsOf).map(({ agent, agentName }) => [agent, shorten(agentName, 30)]));
-  const agents = [...named].sort(([a], [b]) => a - b);
-  const column = Math.max(140, ...agents.map(([, name]) => widthOf(name) + 36));
+  const named = new Map(events.flatMap(endsOf).map(({ id, name }) => [id, shorten(name, 30)]));
+  const order = new Intl.Collator("en", { numeric: true }).compare; // The environment comes last.
+  const agents = [...named].sort(([a], [b]) => order(a, b));
+  const column = Math.max(120, ...agents.map(([, name]) => widthOf(name) + 36));
   const xOf = new Map(agents.map(([agent], i) => [agent, MARGIN + (i + 0.5) * column]));
   const [width, height] = [MARGIN + agents.length * column + 220, (events.length + 0.5) * ROW];
 
@@ -53,7 +61,7 @@ export function drawChart({ events, position }, connect) {
     const margin = svg("text", { x: 10, y: y - 4, class: "margin" }, `${event.startsLoop ? "↻ " : ""}${event.step}${time}`);
     const when = event.position === position ? " present" : event.position > position ? " ahead" : "";
     const style = `message${when}${event.extruded.length > 0 ? " extrudes" : ""}`;
-    const ends = endsOf(event).map(({ agent }) => xOf.get(agent) ?? 0);
+    const ends = endsOf(event).map(({ id }) => xOf.get(id) ?? 0);
     const row = svg("g", { class: style }, svg("title", {}, event.text), margin, ...marksOf(event, ends, y));
     connect(row, event);
     return row;

@@ -39,8 +39,11 @@ function box(id, title, style, group = "", parent = "") {
   return { id, label, title, style, width: Math.max(widthOf(label) + 20, 34), height, group, parent };
 }
 
-/** @type {Record<string, (process: Process) => [string | number, string]>} A key, and a title. */
-const GROUPINGS = {
+/**
+ * The key of a process's group, which is empty for none, and its title.
+ * @type {Record<string, (member: import("./types.js").Member) => [string | number, string]>}
+ */
+export const GROUPINGS = {
   agent: (process) => [process.agent, process.agentName],
   argument: (process) => [process.argument, process.argument],
   definition: (process) => [process.definition, process.definition],

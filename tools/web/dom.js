@@ -77,11 +77,12 @@ export const widthOf = (text) => Math.ceil(ruler.measureText(text).width);
  * Scrolls a pane, and not the page, by as little as shows an element.
  * @param {HTMLElement} pane
  * @param {Element} element
+ * @param {number} margin Pixels to show around it.
  */
-export function reveal(pane, element) {
+export function reveal(pane, element, margin = 0) {
   const { top, bottom } = element.getBoundingClientRect();
   const paneTop = pane.getBoundingClientRect().top;
-  pane.scrollTop += Math.min(top - paneTop, Math.max(0, bottom - paneTop - pane.clientHeight));
+  pane.scrollTop += Math.min(top - margin - paneTop, Math.max(0, bottom + margin - paneTop - pane.clientHeight));
 }
 
 /**

@@ -144,8 +144,10 @@ export class Graph {
     /** @type {(layer: Layer, id: string, style: string) => void} */
     const light = (layer, id, style) => {
       const element = layer.items.get(id)?.element;
-      element?.classList.add(style);
-      if (element) this.#lit.push([element, style]);
+      if (!element) return;
+      element.classList.add(style);
+      this.#lit.push([element, style]);
+      if (this.camera.scale < 1) layer.element.append(element); // Magnified, it must lie on top.
     };
     light(this.#boxes, channelId(channel), "lit");
     parties.forEach(({ node }, i) => {

@@ -13,6 +13,7 @@ const BUTTONS = {
   c: "collapse",
   t: "tidy",
   f: "fit",
+  z: "close-in",
   k: "known",
   e: "open-export",
   "?": "open-help",

@@ -103,8 +103,8 @@ function neighboursOf(ids, links) {
 function arrangePart(nodes) {
   const index = new Map(nodes.map((node, i) => [node.id, i]));
   const points = stressLayout(nodes.map((node) => [...node.neighbours].map((id) => index.get(id) ?? 0)));
-  const unitX = nodes.reduce((sum, { size }) => sum + size.width, 0) / nodes.length + 42;
-  const unitY = nodes.reduce((sum, { size }) => sum + size.height, 0) / nodes.length + 52;
+  const unitX = nodes.reduce((sum, { size }) => sum + size.width, 0) / nodes.length + 30;
+  const unitY = Math.max(nodes.reduce((sum, { size }) => sum + size.height, 0) / nodes.length + 44, 0.55 * unitX);
   const weights = nodes.map(({ size, neighbours }) => size.height * 100 + neighbours.size);
   const ground = new Ground();
   return [...nodes.keys()]
@@ -119,10 +119,12 @@ function arrangePart(nodes) {
  * Lays out each connected part, and sets the parts in rows.
  * @param {Map<string, Size>} sizes
  * @param {{from: string, to: string}[]} links
+ * @param {number} aspect The width over the height that would suit best.
  */
-function arrange(sizes, links) {
+function arrange(sizes, links, aspect) {
   const neighbours = neighboursOf(sizes.keys(), links);
   const unplaced = new Map(sizes);
+  /** @type {{areas: [string, Area][], bounds: Area}[]} */
   const parts = [];
   for (const start of unplaced.keys()) {
     const ids = new Set([start]);
@@ -137,12 +139,27 @@ function arrange(sizes, links) {
     parts.push({ areas, bounds: boundsOf(new Map(areas).values(), GAP) });
   }
 
-  const rowWidth = Math.sqrt(2 * parts.reduce((sum, { bounds }) => sum + bounds.width * bounds.height, 0));
+  parts.sort((a, b) => b.areas.length - a.areas.length);
+  const side = Math.sqrt(parts.reduce((sum, { bounds }) => sum + bounds.width * bounds.height, 0));
+  const tries = [1, 1.2, 1.4, 1.7, 2, 2.5].map((times) => inRows(parts, side * times));
+  /** @param {Map<string, Area>} placed */
+  const room = (placed) => {
+    const { width, height } = boundsOf(placed.values());
+    return Math.max(width / aspect, height);
+  };
+  return tries.reduce((best, placed) => (room(placed) < room(best) ? placed : best));
+}
+
+/**
+ * @param {{areas: [string, Area][], bounds: Area}[]} parts
+ * @param {number} rowWidth
+ */
+function inRows(parts, rowWidth) {
   /** @type {Map<string, Area>} */
   const placed = new Map();
   let [left, top, rowHeight] = [0, 0, 0];
-  for (const { areas, bounds } of parts.sort((a, b) => b.areas.length - a.areas.length)) {
-    if (left + bounds.width / 2 > rowWidth) [left, top, rowHeight] = [0, top + rowHeight, 0];
+  for (const { areas, bounds } of parts) {
+    if (left + bounds.width > rowWidth) [left, top, rowHeight] = [0, top + rowHeight, 0];
     const [dx, dy] = [left + bounds.width / 2 - bounds.x, top + bounds.height / 2 - bounds.y];
     for (const [id, area] of areas) placed.set(id, { ...area, x: area.x + dx, y: area.y + dy });
     left += bounds.width;
@@ -166,7 +183,7 @@ export class Layout {
     const outer = new Map([...boxes].filter(([, box]) => !box.group));
     const inner = groups.map(({ id, members }) => {
       const own = new Map(members.map((member) => [member, /** @type {Box} */ (boxes.get(member))]));
-      const areas = arrange(own, links);
+      const areas = arrange(own, links, 1);
       const bounds = boundsOf(areas.values(), GROUP_MARGIN);
       outer.set(id, bounds);
       return { id, areas, bounds };
@@ -174,7 +191,7 @@ export class Layout {
     /** @param {string} id */
     const outside = (id) => boxes.get(id)?.group || id;
     const outerLinks = links.map(({ from, to }) => ({ from: outside(from), to: outside(to) }));
-    const placed = arrange(outer, outerLinks);
+    const placed = arrange(outer, outerLinks, 1.7);
     this.places = new Map([...placed].filter(([id]) => boxes.has(id)));
     for (const { id, areas, bounds } of inner) {
       const centre = placed.get(id) ?? bounds;

@@ -247,7 +247,6 @@ bindKeys({
   "+": () => camera.zoom(1.3),
   "=": () => camera.zoom(1.3),
   "-": () => camera.zoom(1 / 1.3),
-  z: () => network.graph.closeIn(),
   n: inspectNext,
   v: () => record.openNext(),
 });

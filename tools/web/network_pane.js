@@ -29,6 +29,7 @@ export class NetworkPane {
     part("collapse").onclick = () => this.#collapseAll(!this.#allCollapsed);
     part("tidy").onclick = () => this.#draw(true);
     part("fit").onclick = () => this.graph.fit();
+    part("close-in").onclick = () => this.graph.closeIn();
   }
 
   /**

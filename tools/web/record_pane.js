@@ -25,6 +25,7 @@ export class RecordPane {
   constructor(actions) {
     this.actions = actions;
     for (const tab of TABS) part(`tab-${tab}`).onclick = () => this.open(tab);
+    part("grouping").addEventListener("change", () => this.draw(this.#tab));
   }
 
   /** @param {View} view */
@@ -62,7 +63,14 @@ export class RecordPane {
     if (tab === "log" || tab === "chart") {
       const present = tab === "log" ? this.#drawLog(view) : drawChart(view, (...row) => this.#connect(...row));
       panel.scrollTop = present ? panel.scrollHeight : 0;
-      if (present) reveal(panel, present.previousElementSibling ?? present);
+      if (present) reveal(panel, present, 26);
+      const label = present?.lastElementChild;
+      if (label instanceof SVGTextElement) {
+        const x = label.x.baseVal[0].value;
+        if (x < panel.scrollLeft || x + 100 > panel.scrollLeft + panel.clientWidth) {
+          panel.scrollLeft = x - panel.clientWidth / 2;
+        }
+      }
     } else if (tab === "state" || tab === "process") {
       (tab === "state" ? this.#stateText() : this.#processText()).then((text) => {
         if (view === this.#view) panel.textContent = text;

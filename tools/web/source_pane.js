@@ -4,6 +4,7 @@ import { find, html, part, reveal } from "./dom.js";
 /** @typedef {{file: string, line: number}} Place */
 
 const MOST_LINES = 2000; // Of a longer file, those around the line of interest are shown.
+const CONTEXT = 60; // Pixels.
 const KEYWORDS =
   "def idle param fun observe chan import override property fairness measure " +
   "new tau after draw if then else let in par sum and or not div";
@@ -60,7 +61,7 @@ export class SourcePane {
     const first = diagnostics.find(({ severity, file }) => severity === "error" && file);
     this.#open(first?.file ?? (this.#files.has(shown) ? shown : files[0]?.path), first?.line ?? 1);
     const message = this.#listing.querySelector(".diagnostic");
-    if (message) reveal(this.#listing, message);
+    if (message) reveal(this.#listing, message, CONTEXT);
   }
 
   /** @param {string[]} breakpoints */
@@ -89,15 +90,15 @@ export class SourcePane {
     const [{ file, line }] = places;
     if (file !== this.#file.value || !this.#rows.has(line)) this.#open(file, line);
     const rows = places.map((place) => (place.file === file ? this.#rows.get(place.line) : undefined));
-    for (const row of [rows[1], rows[0]]) if (row) reveal(this.#listing, row);
+    for (const row of [rows[1], rows[0]]) if (row) reveal(this.#listing, row, CONTEXT);
     places.forEach((place, i) => {
       const [style, row] = [i === 0 ? "sender" : "receiver", rows[i]];
       row?.classList.add(style);
-      if (row && Math.abs(row.offsetTop - (rows[0]?.offsetTop ?? 0)) < this.#listing.clientHeight - 40) return;
+      if (row && Math.abs(row.offsetTop - (rows[0]?.offsetTop ?? 0)) < this.#listing.clientHeight - 2 * CONTEXT) return;
       const label = html("span", "number", `${baseName(place.file)}:${place.line}`);
       const text = this.#files.get(place.file)?.[place.line - 1] ?? "";
       part("elsewhere").append(html("div", `line ${style}`, label, ...coloured(text.trim())));
-      if (rows[0]) reveal(this.#listing, rows[0]);
+      if (rows[0]) reveal(this.#listing, rows[0], CONTEXT);
     });
   }
 

@@ -29,20 +29,25 @@
  * @property {string} channel
  * @property {string[]} values
  * @property {string[]} extruded
- * @property {(Party & {agent: number, agentName: string})[]} parties
+ * @property {(Party & Member)[]} parties
  * @property {boolean} startsLoop
  * @property {string[]} notes
  */
 
 /**
- * @typedef {object} Process
- * @property {string} id The same from step to step.
- * @property {string} parent
+ * @typedef {object} Member What a process is grouped by.
  * @property {string} who
  * @property {string} definition
  * @property {string} argument The first, or empty.
  * @property {number} agent
  * @property {string} agentName
+ */
+
+/** @typedef {Member & Node} Process */
+/**
+ * @typedef {object} Node
+ * @property {string} id The same from step to step.
+ * @property {string} parent
  * @property {number} copies
  * @property {boolean} atRest
  * @property {boolean} replicated

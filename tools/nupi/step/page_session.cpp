@@ -48,18 +48,23 @@ Json moves_json(const Scene& scene, const Moves& moves, std::uint64_t page) {
       .set("items", std::move(items));
 }
 
-Json node_json(const Scene& scene, const Network::Node& node) {
-  const TextShape call(node.who);
-  const Sources& sources = scene.program().model->sources;
-  const Span span = scene.span(node.process.frame);
-  return Json()
-      .set("id", node.id)
-      .set("parent", node_id({.process = node.tag.parent}))
-      .set("who", abridged(node.who))
+// Adds what the page groups a process by.
+Json with_membership(Json object, const std::string& who, const Agent& agent) {
+  const TextShape call(who);
+  object.set("who", abridged(who))
       .set("definition", call.name())
       .set("argument", call.parts().empty() ? "" : call.parts().front())
-      .set("agent", node.tag.agent->id)
-      .set("agentName", abridged(node.tag.agent->name))
+      .set("agent", agent.id)
+      .set("agentName", abridged(agent.name));
+  return object;
+}
+
+Json node_json(const Scene& scene, const Network::Node& node) {
+  const Sources& sources = scene.program().model->sources;
+  const Span span = scene.span(node.process.frame);
+  return with_membership(Json(), node.who, *node.tag.agent)
+      .set("id", node.id)
+      .set("parent", node_id({.process = node.tag.parent}))
       .set("copies", node.process.copies)
       .set("atRest", node.process.at_rest)
       .set("replicated", scene.soup().frames.site(node.process.frame).kind == SiteKind::Server ||
@@ -94,10 +99,7 @@ Json event_json(const Event& event) {
   Json parties = Json::array();
   for (const auto& [role, tag] :
        {std::tie(record.actor, event.actor), std::tie(record.partner, event.partner)}) {
-    if (tag.agent)
-      parties.push(party_json(role, node_id(tag))
-                       .set("agent", tag.agent->id)
-                       .set("agentName", abridged(tag.agent->name)));
+    if (tag.agent) parties.push(with_membership(party_json(role, node_id(tag)), role.who, *tag.agent));
   }
   std::vector<std::string> values = record.values;
   for (std::string& value : values) value = cut_short(value, 80);
