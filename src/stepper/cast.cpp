@@ -10,6 +10,8 @@ namespace {
 
 // A continuation may make a hundred million calls. Those past this many count as part of their caller.
 constexpr std::size_t kMostCalls = 1U << 20U;
+// A crowd costs its machine nothing, so past this many its members lose their identity.
+constexpr std::uint32_t kMostInCrowd = 1000;
 
 std::vector<DefinitionId> calls_before_prefixes(const Terms& terms, ProcessId body) {
   std::vector<DefinitionId> callees;
@@ -115,7 +117,10 @@ void Follower::resuming(Frame frame) {
   if (!parent_.call && (*cast_.facts_)[site.definition].forgets_arguments)
     calls_[0].text = std::make_shared<const std::string>(call_text(machine_, frame));
   current_ = 0;
-  if (soup.in_crowd(frame)) cast_.crowds_.at(frame).pop_front();
+  if (soup.in_crowd(frame)) {
+    cast_.crowds_.at(frame).pop_front();
+    thinned_.push_back(frame);
+  }
   Relay::resuming(frame);
 }
 
@@ -143,12 +148,21 @@ void Follower::made(Frame frame) {
   for (int depth = 0; call != kNone && calls_[call].definition != site.definition; ++depth)
     call = depth < kDeepestSearch ? calls_[call].caller : kNone;
   if (call != kNone) ++calls_[current_ = call].frames;
-  newcomers_.push_back({frame, &site, machine_.soup().in_crowd(frame), call});
+  if (machine_.soup().copies(frame) <= kMostInCrowd)
+    newcomers_.push_back({frame, &site, machine_.soup().in_crowd(frame), call});
   Relay::made(frame);
 }
 
 void Follower::stepped() {
   settle();
+  for (const Frame crowd : thinned_) {
+    std::deque<Tag>& members = cast_.crowds_.at(crowd);
+    while (members.size() < std::min(machine_.soup().copies(crowd), kMostInCrowd)) {
+      const std::uint64_t id = ++cast_.last_id_;
+      members.push_back({id, 0, id, new_agent(call_text(machine_, crowd), false)});
+    }
+  }
+  thinned_.clear();
   Relay::stepped();
 }
 

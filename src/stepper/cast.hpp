@@ -102,6 +102,7 @@ class Follower : public Relay {
   std::vector<Call> calls_;
   std::uint32_t current_ = 0;
   std::vector<Newcomer> newcomers_;
+  std::vector<Frame> thinned_;  // The crowds that this step took members from.
 };
 
 }  // namespace nupi

@@ -122,22 +122,27 @@ std::uint64_t Moves::partners(Party sender, Member receiver) const {
 std::uint64_t Moves::count_moves(const Actor& actor) const {
   const Soup& soup = machine_.soup();
   const Party sender = actor.member.party;
-  std::uint64_t moves = actor.audience->copies;
-  if (soup.tentative(sender.frame)) {
-    const auto own = actor.audience->in_unit.find(soup.unit_of(sender.frame));
-    if (own == actor.audience->in_unit.end()) return moves;
-    for (const Party receiver : own->second)
-      moves += soup.ways_to_meet(machine_.heap(), actor.port, sender, receiver).size() - 1;
-    return moves;
-  }
+  const Audience& audience = *actor.audience;
+  std::uint64_t own_inputs = 0;
   for (std::uint32_t i = 0; i < soup.frames.site(sender.frame).branches.size; ++i) {
-    const Member own{{sender.frame, i}, actor.member.copies};
-    if (soup.frames.branch(own.party).kind == BranchKind::Input &&
-        soup.frames.offer(own.party).port == actor.port && (passes(sender) || passes(own.party))) {
-      moves -= own.copies - partners(sender, own);
+    const Party own{sender.frame, i};
+    if (soup.frames.branch(own).kind == BranchKind::Input && soup.frames.offer(own).port == actor.port &&
+        (passes(sender) || passes(own))) {
+      ++own_inputs;
     }
   }
-  return moves;
+  if (!soup.tentative(sender.frame))
+    return audience.copies - own_inputs * (actor.member.copies - partners(sender, actor.member));
+
+  const auto unit = audience.in_unit.find(soup.unit_of(sender.frame));
+  if (unit == audience.in_unit.end()) return audience.copies;
+  const auto [known, is_new] = audience.counts.try_emplace(
+      {soup.frames.scope(sender.frame), soup.frames.site_id(sender.frame), own_inputs}, audience.copies);
+  if (is_new) {
+    for (const Party receiver : unit->second)
+      known->second += soup.ways_to_meet(machine_.heap(), actor.port, sender, receiver).size() - 1;
+  }
+  return known->second;
 }
 
 Move Moves::move_of(const Actor& actor, Party partner, ScopeId across) const {

@@ -1,6 +1,7 @@
 // The steps that a machine can take next, in source order.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "machine/machine.hpp"
@@ -59,6 +60,8 @@ class Moves {
     std::uint64_t copies = 0;
     // The members in each unit, which may be unable to meet a sender there, or able to in several ways.
     std::unordered_map<ScopeId, std::vector<Party>> in_unit;
+    // The senders of a wide choice have as many moves as each other: by scope, site and inputs of their own.
+    mutable std::map<std::tuple<ScopeId, SiteId, std::uint64_t>, std::uint64_t> counts;
   };
   struct Actor {
     Member member;

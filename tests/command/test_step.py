@@ -112,6 +112,11 @@ class TraceTest(CommandTest):
         run = self.nupi("run", "model.pi", "--stop", "steps = 7", "--trace", "t.jsonl", "--json").json
         self.assertEqual((run["steps"], self.replay("--json").json["steps"]), (7, 7))
 
+    def test_an_untimed_counterexample_replays(self) -> None:
+        self.write("def Main = c<>.tau | c().0 + after(9)")
+        self.nupi("verify", "model.pi", "--untimed", "--trace", "t.jsonl", status=MODEL_AT_FAULT)
+        self.assertEqual(self.replay("--json").json["end"], "deadlock")
+
     def test_a_trace_remembers_its_settings(self) -> None:
         self.write("param N = 1\ndef P = print<0>\ndef Other = P\ndef Main = 0")
         self.write("override def P = print<N>", "more.pi")

@@ -56,7 +56,8 @@ TEST_CASE("time passes only when no instant step is enabled") {
 TEST_CASE("there are as many moves as the scheduler counts, and any page is a part of the whole") {
   const std::string body =
       GENERATE("par i in 1..9: (c<> + c())", "par i in 1..9: (c<> | c() | tau)", "!(c<> + c()) | c()",
-               "(c<> | c()) + c() | (c<> + (c() | c<>))", "par i in 1..3: sum j in 1..3: (c<i> + c(x))");
+               "(c<> | c()) + c() | (c<> + (c() | c<>))", "par i in 1..3: sum j in 1..3: (c<i> + c(x))",
+               "sum i in 1..3: (c[1]<> + c[i]() | c[1]<>)");
   const Machine machine = started("def Main = " + body);
   const Moves moves(machine);
   const std::vector<Move> all = moves.all();

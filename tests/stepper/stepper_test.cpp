@@ -181,6 +181,13 @@ TEST_CASE("any position of a long run can be had again") {
   }
 }
 
+TEST_CASE("a crowd that is too large to follow can still be run to its end") {
+  Stepper stepper = stepper_for("def W = c<> + c().tau\n def Main = par i in 1..3000: W");
+  CHECK(network_of(*stepper.scene()).nodes.size() < 10);
+  stepper.run({});
+  CHECK(replayed(stepper, "def W = c<> + c().tau\n def Main = par i in 1..3000: W").position() == 3000);
+}
+
 TEST_CASE("diagrams keep a model's text as text") {
   Stepper stepper = stepper_for("def A = c<\"<b>**;\">\n def B = c(x).print<1>\n def Main = A | B");
   stepper.run({});

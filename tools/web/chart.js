@@ -30,7 +30,10 @@ function marksOf(event, [from, to], y) {
   if (from === undefined) return [beside(MARGIN)];
   if (to === undefined) return [svg("circle", { cx: from, cy: y - 4, r: 4 }), beside(from + 10)];
   if (from === to) {
-    return [svg("path", { d: `M${from} ${y - 10}h18v12h-18${arrowhead(from, y + 2, Math.PI)}` }), beside(from + 24)];
+    return [
+      svg("path", { d: `M${from} ${y - 10}h18v12h-18${arrowhead(from, y + 2, Math.PI)}` }),
+      beside(from + 24),
+    ];
   }
   const d = `M${from} ${y + 4}H${to}${arrowhead(to, y + 4, to > from ? 0 : Math.PI)}`;
   return [svg("path", { d }), svg("text", { x: (from + to) / 2, y: y - 5 }, label)];
@@ -42,7 +45,7 @@ function marksOf(event, [from, to], y) {
  * @param {(element: SVGElement, event: Event) => void} connect
  */
 export function drawChart({ events, position }, connect) {
-  const named = new Map(events.flatMap(endsOf).map(({ id, name }) => [id, shorten(name, 30)]));
+  const named = new Map(events.flatMap(endsOf).map(({ id, name }) => [id, shorten(name, 22)]));
   const order = new Intl.Collator("en", { numeric: true }).compare; // The environment comes last.
   const agents = [...named].sort(([a], [b]) => order(a, b));
   const column = Math.max(120, ...agents.map(([, name]) => widthOf(name) + 36));
@@ -57,8 +60,13 @@ export function drawChart({ events, position }, connect) {
   const lines = [...xOf.values()].map((x) => svg("path", { class: "lifeline", d: `M${x} 0V${height}` }));
   const rows = events.map((event, i) => {
     const y = (i + 0.75) * ROW;
-    const time = event.time === (events[i - 1]?.time ?? 0) ? "" : `  t = ${Number(event.time.toPrecision(6))}`;
-    const margin = svg("text", { x: 10, y: y - 4, class: "margin" }, `${event.startsLoop ? "↻ " : ""}${event.step}${time}`);
+    const time =
+      event.time === (events[i - 1]?.time ?? 0) ? "" : `  t = ${Number(event.time.toPrecision(6))}`;
+    const margin = svg(
+      "text",
+      { x: 10, y: y - 4, class: "margin" },
+      `${event.startsLoop ? "↻ " : ""}${event.step}${time}`,
+    );
     const when = event.position === position ? " present" : event.position > position ? " ahead" : "";
     const style = `message${when}${event.extruded.length > 0 ? " extrudes" : ""}`;
     const ends = endsOf(event).map(({ id }) => xOf.get(id) ?? 0);

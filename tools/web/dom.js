@@ -82,7 +82,10 @@ export const widthOf = (text) => Math.ceil(ruler.measureText(text).width);
 export function reveal(pane, element, margin = 0) {
   const { top, bottom } = element.getBoundingClientRect();
   const paneTop = pane.getBoundingClientRect().top;
-  pane.scrollTop += Math.min(top - margin - paneTop, Math.max(0, bottom + margin - paneTop - pane.clientHeight));
+  pane.scrollTop += Math.min(
+    top - margin - paneTop,
+    Math.max(0, bottom + margin - paneTop - pane.clientHeight),
+  );
 }
 
 /**

@@ -10,7 +10,9 @@ const FORMATS = { dot: "dot", puml: "plantuml", mmd: "mermaid", jsonl: "trace", 
 
 /** @param {Picture} picture */
 function svgText({ content, area: { x, y, width, height } }) {
-  const rules = [...(find("drawing-style", HTMLLinkElement).sheet?.cssRules ?? [])].map((rule) => rule.cssText);
+  const rules = [...(find("drawing-style", HTMLLinkElement).sheet?.cssRules ?? [])].map(
+    (rule) => rule.cssText,
+  );
   const box = { x: x - width / 2, y: y - height / 2, width, height };
   const root = svg("svg", { class: "drawing", width, height, viewBox: Object.values(box).join(" ") });
   root.append(svg("style", {}, rules.join("\n")), svg("rect", { ...box, fill: "white" }), ...content);

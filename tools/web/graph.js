@@ -14,7 +14,10 @@ class Layer {
   /** @type {Map<string, {element: SVGElement, look: string}>} */
   items = new Map();
 
-  /** @param {{id: string, look: string, make: () => SVGElement}[]} things Each is made again if its look changes. */
+  /**
+   * Each is made again if its look changes.
+   * @param {{id: string, look: string, make: () => SVGElement}[]} things
+   */
   show(things) {
     const gone = new Map(this.items);
     for (const { id, look, make } of things) {
@@ -87,7 +90,8 @@ export class Graph {
     this.camera = new Camera(element);
     element.append(this.#groups.element, this.#links.element, this.#boxes.element, this.#flight);
     /** @param {Event} event */
-    const idAt = ({ target }) => /** @type {Element} */ (target).closest("[data-id]")?.getAttribute("data-id");
+    const idAt = ({ target }) =>
+      /** @type {Element} */ (target).closest("[data-id]")?.getAttribute("data-id");
     element.onpointerdown = (event) => this.#drag(event, idAt(event) ?? "", activate);
     element.onkeydown = (event) => {
       const id = idAt(event);
@@ -182,7 +186,8 @@ export class Graph {
       if (!to) return this.#flight.replaceChildren();
       const at = { x: from.x + (to.x - from.x) * (along % 1), y: from.y + (to.y - from.y) * (along % 1) };
       set(token, { transform: `translate(${at.x} ${at.y})` });
-      for (const { anchor, path } of tethers) set(path, { d: pathOf({ ...at, width: 0, height: 0 }, anchor, "") });
+      for (const { anchor, path } of tethers)
+        set(path, { d: pathOf({ ...at, width: 0, height: 0 }, anchor, "") });
       this.#animation = requestAnimationFrame(frame);
     };
     frame();
@@ -218,7 +223,10 @@ export class Graph {
 
   /** @param {import("./diagram.js").Group} group */
   #groupItem({ id, title, members }) {
-    const area = boundsOf(members.flatMap((member) => this.#areaOf(member) ?? []), 14);
+    const area = boundsOf(
+      members.flatMap((member) => this.#areaOf(member) ?? []),
+      14,
+    );
     area.y -= 9;
     area.height += 18;
     const corner = { x: area.x - area.width / 2 + 10, y: area.y - area.height / 2 + 14 };
@@ -244,7 +252,13 @@ export class Graph {
     const make = () => {
       const shape = rectangle(area, style.startsWith("channel") ? area.height / 2 : 5);
       const text = svg("text", { x: area.x, y: area.y }, label);
-      const element = svg("g", { class: `node ${style}`, "data-id": id }, svg("title", {}, title), shape, text);
+      const element = svg(
+        "g",
+        { class: `node ${style}`, "data-id": id },
+        svg("title", {}, title),
+        shape,
+        text,
+      );
       if (style === "collapsed") set(element, { tabindex: 0, role: "button" });
       return element;
     };
@@ -267,7 +281,10 @@ export class Graph {
       last = event;
       const place = this.#areaOf(id);
       if (!place) return this.camera.pan(-dx, -dy);
-      this.#layout.places.set(id, { x: place.x + dx / this.camera.scale, y: place.y + dy / this.camera.scale });
+      this.#layout.places.set(id, {
+        x: place.x + dx / this.camera.scale,
+        y: place.y + dy / this.camera.scale,
+      });
       this.#draw();
     };
     this.element.onpointerup = this.element.onpointercancel = (event) => {

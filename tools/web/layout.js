@@ -10,6 +10,7 @@ import { stressLayout } from "./stress.js";
 const GAP = 18;
 const CELL = 160;
 const GROUP_MARGIN = 46;
+const MOST_LINKS_AVOIDED = 60; // With more, there is little ground that no link crosses.
 const MOST_REMEMBERED = 20000;
 
 /**
@@ -55,6 +56,18 @@ class Ground {
       return true;
     });
     return area;
+  }
+
+  /**
+   * @param {Point | undefined} from
+   * @param {Point | undefined} to
+   */
+  takeLine(from, to) {
+    if (!from || !to) return;
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    for (let along = 0; along < 1; along += (2 * GAP) / Math.hypot(dx, dy)) {
+      this.take({ x: from.x + dx * along, y: from.y + dy * along, width: 0, height: 0 });
+    }
   }
 
   /** @param {Area} area */
@@ -104,7 +117,10 @@ function arrangePart(nodes) {
   const index = new Map(nodes.map((node, i) => [node.id, i]));
   const points = stressLayout(nodes.map((node) => [...node.neighbours].map((id) => index.get(id) ?? 0)));
   const unitX = nodes.reduce((sum, { size }) => sum + size.width, 0) / nodes.length + 30;
-  const unitY = Math.max(nodes.reduce((sum, { size }) => sum + size.height, 0) / nodes.length + 44, 0.55 * unitX);
+  const unitY = Math.max(
+    nodes.reduce((sum, { size }) => sum + size.height, 0) / nodes.length + 44,
+    0.55 * unitX,
+  );
   const weights = nodes.map(({ size, neighbours }) => size.height * 100 + neighbours.size);
   const ground = new Ground();
   return [...nodes.keys()]
@@ -222,6 +238,9 @@ export class Layout {
       if (returns) ground.take(this.areaOf(box));
       return !returns;
     });
+    if (homeless.length > 0 && links.length <= MOST_LINKS_AVOIDED) {
+      for (const { from, to } of links) ground.takeLine(this.places.get(from), this.places.get(to));
+    }
     const neighbours = neighboursOf(boxes.keys(), homeless.length > 0 ? links : []);
     const members = new Map(groups.map((group) => [group.id, group.members]));
     for (const box of homeless) {

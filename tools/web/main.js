@@ -33,7 +33,9 @@ const source = new SourcePane(send);
 const record = new RecordPane({ seek, light, fail });
 const network = new NetworkPane((kind, id) => (kind === "process" ? inspect(id) : ask(`why chan=${id}`)));
 const steps = new StepsPane({
-  take: (number, value) => send(`${number} ${value}`, { revision: view?.revision ?? 0 }),
+  // A click means the step that was seen. A key that is pressed ahead means the one that is there by then.
+  take: (number, value, clicked) =>
+    send(`${number} ${value}`, clicked ? { revision: view?.revision ?? 0 } : {}),
   light,
   turnTo: (page) => send("", { page }),
 });
@@ -180,7 +182,9 @@ async function play(on) {
     const ahead = view.length - view.position;
     await send(ahead > 0 ? `forward ${Math.min(count, ahead)}` : `run ${count}`);
     if (playing === spell && (!view.wentOn || (view.end && view.position === view.length))) play(false);
-    await new Promise((resolve) => setTimeout(resolve, started + (1000 * count) / speed() - performance.now()));
+    await new Promise((resolve) =>
+      setTimeout(resolve, started + (1000 * count) / speed() - performance.now()),
+    );
   }
 }
 

@@ -31,7 +31,8 @@ export class RecordPane {
   /** @param {View} view */
   show(view) {
     this.#view = view;
-    part("tab-output").textContent = view.lines > 0 ? `Output (${view.lines.toLocaleString("en")})` : "Output";
+    part("tab-output").textContent =
+      view.lines > 0 ? `Output (${view.lines.toLocaleString("en")})` : "Output";
     this.draw(this.#tab);
   }
 
@@ -61,7 +62,8 @@ export class RecordPane {
     const [view, panel] = [this.#view, part(`panel-${tab}`)];
     if (!view) return;
     if (tab === "log" || tab === "chart") {
-      const present = tab === "log" ? this.#drawLog(view) : drawChart(view, (...row) => this.#connect(...row));
+      const present =
+        tab === "log" ? this.#drawLog(view) : drawChart(view, (...row) => this.#connect(...row));
       panel.scrollTop = present ? panel.scrollHeight : 0;
       if (present) reveal(panel, present, 26);
       const label = present?.lastElementChild;
@@ -76,7 +78,8 @@ export class RecordPane {
         if (view === this.#view) panel.textContent = text;
       }, this.actions.fail);
     } else {
-      const earlier = view.lines > view.output.length ? [`… ${view.lines - view.output.length} earlier lines`] : [];
+      const earlier =
+        view.lines > view.output.length ? [`… ${view.lines - view.output.length} earlier lines`] : [];
       if (tab === "output") panel.textContent = [...earlier, ...view.output].join("\n");
       panel.scrollTop = panel.scrollHeight;
     }
@@ -103,7 +106,9 @@ export class RecordPane {
       this.#connect(row, event);
       return row;
     });
-    part("panel-log").replaceChildren(...(rows.length > 0 ? rows : [html("li", "remark", "Click a step to take it.")]));
+    part("panel-log").replaceChildren(
+      ...(rows.length > 0 ? rows : [html("li", "remark", "Click a step to take it.")]),
+    );
     return rows[events.findIndex((event) => event.position === position)];
   }
 
@@ -117,6 +122,8 @@ export class RecordPane {
     if (!this.inspected) return "Click a process in the graph, or press N.";
     /** @type {?{term: string, why: string[]}} */
     const process = await (await call("process", this.inspected)).json();
-    return process ? [process.why[0], `= ${process.term}`, ...process.why.slice(1)].join("\n") : "This process has gone.";
+    return process
+      ? [process.why[0], `= ${process.term}`, ...process.why.slice(1)].join("\n")
+      : "This process has gone.";
   }
 }

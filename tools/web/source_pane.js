@@ -83,7 +83,9 @@ export class SourcePane {
    * @param {Place[]} places
    */
   light(places) {
-    this.#listing.querySelectorAll(".sender, .receiver").forEach((row) => row.classList.remove("sender", "receiver"));
+    this.#listing
+      .querySelectorAll(".sender, .receiver")
+      .forEach((row) => row.classList.remove("sender", "receiver"));
     part("elsewhere").replaceChildren();
     // The run is on the text as it was, so its lines mean nothing in one that has errors.
     if (places.length === 0 || this.#diagnostics.length > 0) return;
@@ -94,7 +96,11 @@ export class SourcePane {
     places.forEach((place, i) => {
       const [style, row] = [i === 0 ? "sender" : "receiver", rows[i]];
       row?.classList.add(style);
-      if (row && Math.abs(row.offsetTop - (rows[0]?.offsetTop ?? 0)) < this.#listing.clientHeight - 2 * CONTEXT) return;
+      if (
+        row &&
+        Math.abs(row.offsetTop - (rows[0]?.offsetTop ?? 0)) < this.#listing.clientHeight - 2 * CONTEXT
+      )
+        return;
       const label = html("span", "number", `${baseName(place.file)}:${place.line}`);
       const text = this.#files.get(place.file)?.[place.line - 1] ?? "";
       part("elsewhere").append(html("div", `line ${style}`, label, ...coloured(text.trim())));
@@ -116,7 +122,9 @@ export class SourcePane {
     const first = Math.max(0, Math.min(around - MOST_LINES / 2, lines.length - MOST_LINES));
     this.#file.value = file;
     this.#rows.clear();
-    const rows = lines.slice(first, first + MOST_LINES).flatMap((text, i) => this.#row(file, first + i + 1, text));
+    const rows = lines
+      .slice(first, first + MOST_LINES)
+      .flatMap((text, i) => this.#row(file, first + i + 1, text));
     if (lines.length > MOST_LINES) rows.push(html("div", "line aside", `  (of ${lines.length} lines)`));
     this.#listing.replaceChildren(...rows);
   }

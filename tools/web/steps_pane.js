@@ -13,7 +13,7 @@ export class StepsPane {
 
   /**
    * @param {object} actions
-   * @param {(number: number, value: string) => void} actions.take
+   * @param {(number: number, value: string, clicked: boolean) => void} actions.take
    * @param {(move: Move | undefined) => void} actions.light
    * @param {(page: number) => void} actions.turnTo
    */
@@ -38,7 +38,8 @@ export class StepsPane {
 
     this.#list.replaceChildren(...moves.items.map((move, i) => this.#row(move, i)));
     if (moves.total === 0) {
-      const stuck = "No step is possible, and some processes are not at rest. Click one to see what it needs.";
+      const stuck =
+        "No step is possible, and some processes are not at rest. Click one to see what it needs.";
       const over = end === "done" ? "No step is possible, and all that is left is at rest." : stuck;
       this.#list.append(html("li", "remark", end ? over : `No step matches "${filter}".`));
     }
@@ -54,8 +55,8 @@ export class StepsPane {
     reveal(this.#list, this.#list.children[this.#chosen]);
   }
 
-  take(index = this.#chosen, value = "") {
-    if (index < this.#moves.items.length) this.actions.take(this.#moves.first + index, value);
+  take(index = this.#chosen, value = "", clicked = false) {
+    this.actions.take(this.#moves.first + index, value, clicked);
   }
 
   /** @param {number} index */
@@ -76,7 +77,7 @@ export class StepsPane {
     const number = html("span", "number", String(this.#moves.first + index));
     const row = html("li", move.extrudes ? "extrudes" : "", number, text, html("span", "aside", move.places));
     row.onpointerenter = () => this.#choose(index);
-    row.onclick = () => this.take(index);
+    row.onclick = () => this.take(index, "", true);
     return row;
   }
 
@@ -89,13 +90,13 @@ export class StepsPane {
     values.onclick = (event) => event.target !== values && event.stopPropagation();
     if (move.values.length > 0 && move.values.length <= MOST_VALUE_BUTTONS) {
       for (const value of move.values) {
-        values.appendChild(html("button", "", value)).onclick = () => this.take(index, value);
+        values.appendChild(html("button", "", value)).onclick = () => this.take(index, value, true);
       }
     } else {
       const input = values.appendChild(html("input", ""));
       input.placeholder = "A value, then Enter";
       input.onkeydown = (event) => {
-        if (event.key === "Enter") this.take(index, input.value);
+        if (event.key === "Enter") this.take(index, input.value, true);
       };
     }
     return values;
