@@ -25,8 +25,9 @@ Tallies::Tallies(const Measures& measures, Machine& machine)
 void Tallies::changed(Part process, std::int32_t change) {
   if (process.is_scope) {
     for (std::size_t i = 0; i < heads_.size(); ++i)
-      heads_[i] += change * machine_.soup().count_where(
-                                process, [&](Frame frame) { return matches(measures_.heads[i], frame); });
+      heads_[i] += std::int64_t{change} * machine_.soup().count_where(process, [&](Frame frame) {
+        return matches(measures_.heads[i], frame);
+      });
     return;
   }
   const Frames& frames = machine_.soup().frames;
