@@ -25,6 +25,9 @@ struct can_atom
                within<Scope::Plain, need<channel, "a channel">,
                       need<peg::sor<sent_values, arguments>, "'<' for an output or '(' for an input">>> {};
 
+// Client.Get
+struct flag_atom : peg::seq<peg::at<identifier, peg::one<'.'>, identifier>, name, peg::one<'.'>, name> {};
+
 struct counted : peg::seq<call_pattern> {};
 struct event : peg::seq<output_pattern> {};
 struct count : peg::seq<before_bracket<"count">, parentheses<peg::sor<at_atom, counted>>> {};
@@ -39,8 +42,8 @@ struct statistic : peg::seq<peg::at<statistic_word, sign<"(">, binder, word<"in"
 struct quantifier : peg::seq<before_name<"forall", "exists">,
                              within<Scope::Nested, ranging, need<sign<":">, "':'">, value>> {};
 
-struct formula_operand
-    : peg::sor<at_atom, entered_atom, did_atom, can_atom, count, events, history, statistic, quantifier> {};
+struct formula_operand : peg::sor<flag_atom, at_atom, entered_atom, did_atom, can_atom, count, events,
+                                  history, statistic, quantifier> {};
 
 struct temporal_sign : token<word<"EX", "AX", "EF", "AF", "EG", "AG">> {};
 

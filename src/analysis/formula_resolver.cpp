@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/flags.hpp"
 #include "analysis/formulas.hpp"
 #include "analysis/head.hpp"
 #include "analysis/public_names.hpp"
 #include "analysis/report.hpp"
+#include "syntax/flag.hpp"
 #include "syntax/walk.hpp"
 
 namespace nupi {
@@ -94,7 +96,9 @@ void FormulaResolver::resolve(ExprId id, Place place) {
   if (expr.kind == ExprKind::Apply) resolver_.resolve_application(expr);
   check_place(expr, place);
   switch (expr.kind) {
-    case ExprKind::At: resolve_call_pattern(expr, "at"); break;
+    case ExprKind::At:
+      if (!is_flag(terms_, expr)) resolve_call_pattern(expr, "at");
+      break;
     case ExprKind::Entered: resolve_call_pattern(expr, "entered"); break;
     case ExprKind::Count: resolve_call_pattern(terms_.exprs[operands[0]], "count"); break;
     case ExprKind::CanSend:
@@ -296,6 +300,7 @@ void FormulaResolver::warn_of_unknown_values(ExprId id) {
 
 void resolve_formulas(Resolver& resolver, Model& model, Diagnostics& diagnostics) {
   if (formula_roots(model).empty()) return;
+  resolve_flags(model, diagnostics);
   FormulaResolver formulas(resolver, model, diagnostics);
   for (const Property& property : model.properties) formulas.resolve_formula(property.formula);
   for (const Property& property : model.extra_properties) formulas.resolve_formula(property.formula);

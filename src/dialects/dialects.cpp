@@ -4,6 +4,7 @@
 #include <array>
 
 #include "dialects/calculi.hpp"
+#include "dialects/interaction/declarations.hpp"
 
 namespace nupi {
 namespace {
@@ -12,6 +13,8 @@ constexpr auto kDialects = std::to_array<Dialect>({
     {"mwb", "Mobility Workbench, ABC", read_mwb},
     {"pifra", "pifra, pisim22", read_pifra},
     {"ccs", "CAAL", read_ccs},
+    {"plantuml", "PlantUML sequence diagrams", uml::read_model<uml::read_plantuml>},
+    {"mermaid", "Mermaid sequence diagrams", uml::read_model<uml::read_mermaid>},
 });
 
 }  // namespace

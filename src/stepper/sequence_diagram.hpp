@@ -2,10 +2,9 @@
 #pragma once
 
 #include "stepper/stepper.hpp"
+#include "support/diagram_writer.hpp"
 
 namespace nupi {
-
-enum class DiagramLanguage : std::uint8_t { PlantUml, Mermaid };
 
 // From the start to the present.
 std::string sequence_diagram(const Stepper& stepper, DiagramLanguage language);

@@ -156,6 +156,7 @@ template <> struct Action<grammar::expression> : Join<build::implication> {};
 template <> struct Action<grammar::temporal_sign> : Build<build::temporal_sign> {};
 template <> struct Action<grammar::quantifier> : Build<build::quantifier> {};
 template <> struct Action<grammar::at_atom> : Build<build::at_atom> {};
+template <> struct Action<grammar::flag_atom> : Build<build::flag_atom> {};
 template <> struct Action<grammar::counted> : Build<build::at_atom> {};
 template <> struct Action<grammar::entered_atom> : Build<build::entered_atom> {};
 template <> struct Action<grammar::did_atom> : Build<build::did_atom> {};

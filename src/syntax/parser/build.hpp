@@ -35,6 +35,7 @@ Item until(const Builder& builder, const Item& quantifier, const Item& sides, Sp
 Item temporal_sign(Builder& builder, const Match& match);
 Item implication(Builder& builder, const Match& match);
 Item quantifier(Builder& builder, const Match& match);
+Item flag_atom(Builder& builder, const Match& match);
 Item at_atom(Builder& builder, const Match& match);
 Item entered_atom(Builder& builder, const Match& match);
 Item did_atom(Builder& builder, const Match& match);

@@ -61,6 +61,12 @@ Item quantifier(Builder& builder, const Match& match) {
 
 Item at_atom(Builder& builder, const Match& match) { return call_pattern(ExprKind::At, builder, match); }
 
+Item flag_atom(Builder& builder, const Match& match) {
+  Symbols& symbols = builder.terms->symbols;
+  const Symbol name = symbols.intern(symbols[match[0].id] + '.' + symbols[match[1].id]);
+  return builder.add(Expr{.kind = ExprKind::At, .span = match.span, .name = name}, {});
+}
+
 Item entered_atom(Builder& builder, const Match& match) {
   return call_pattern(ExprKind::Entered, builder, match);
 }

@@ -1,6 +1,7 @@
 // The forms that only properties and measures have.
 #include <fmt/core.h>
 
+#include "syntax/flag.hpp"
 #include "syntax/printer/printer.hpp"
 
 namespace nupi {
@@ -25,6 +26,8 @@ void Printer::formula(const Expr& expr) {
     pen_.sign(":");
     pen_.line(Layout::Break::IfNeeded, true, 4);
     this->expr(operands[1]);
+  } else if (is_flag(terms_, expr)) {
+    pen_.name(terms_.symbols[expr.name]);
   } else if (expr.kind <= ExprKind::Did) {
     pen_.keyword(spaced_word(expr.kind));
     pattern(expr);

@@ -4,6 +4,7 @@
 #include "analysis/report.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "diagrams.hpp"
 #include "model_flags.hpp"
 #include "support/files.hpp"
 
@@ -31,7 +32,7 @@ ExitStatus check_command(CommandLine& line) {
 
   LoadOptions options = load_options(flags);
   options.needs_main = false;
-  options.all_warnings = true;
+  options.all_warnings = !is_diagram(flags.from);  // They would be about its translation.
   Json list = Json::array();
   std::set<std::string> seen;  // Files that share an import would each repeat its faults.
   std::size_t errors = 0;

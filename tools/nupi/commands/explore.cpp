@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "console.hpp"
+#include "diagrams.hpp"
 #include "logic/bisimulation/open_graph.hpp"
 #include "logic/formulas.hpp"
 #include "searching.hpp"
@@ -51,7 +52,13 @@ ExitStatus explore_command(CommandLine& line) {
       while (search.advance()) {
       }
       survey = survey_of(search);
-      write(view_of(search));
+      const std::optional<Diagram> diagram = diagram_of(*model, model_flags.from);
+      if (diagram && file && out->ends_with(".dot") && !survey.error) {
+        diagram->write_automaton(search, file->stream());
+        file->commit();
+      } else {
+        write(view_of(search));
+      }
     }
   } catch (const RunError& error) {
     fail(error.diagnostic, error.fault, model->sources, model_flags);

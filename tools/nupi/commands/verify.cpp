@@ -7,8 +7,10 @@
 #include "analysis/report.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "diagrams.hpp"
 #include "searching.hpp"
 #include "stepper/trace.hpp"
+#include "support/files.hpp"
 
 namespace nupi::cli {
 namespace {
@@ -22,6 +24,7 @@ struct VerifyFlags {
   std::vector<std::string> formulas;
   std::vector<std::string> names;
   std::optional<std::string> trace;
+  std::optional<std::string> diagram;
 };
 
 VerifyFlags parse_flags(CommandLine& line) {
@@ -32,6 +35,7 @@ VerifyFlags parse_flags(CommandLine& line) {
   line.text(
       {"--trace", "OUT", "Write the first counterexample, or else the first witness, for `step --replay`"},
       flags.trace);
+  line.text({"--diagram", "OUT", "Write that run as a sequence diagram, if the model is one"}, flags.diagram);
   add_search_flags(line, flags.search);
   add_model_flags(line, flags.model);
   line.parse(
@@ -93,16 +97,19 @@ std::string evidence_text(const Evidence& evidence, const Program& program) {
   return text;
 }
 
-std::string finding_text(const Finding& finding, const Program& program, bool with_witness) {
+std::string finding_text(const Finding& finding, const Program& program,
+                         const std::optional<Diagram>& diagram, bool with_witness) {
   std::string text = fmt::format("{}: {}", finding.name, name_of(finding.verdict));
   if (finding.vacuity) text += fmt::format(", but is vacuous: {}", *finding.vacuity);
   if (!finding.evidence) return text + "\n";
-  if (finding.verdict == Verdict::Fails) return text + "\n" + evidence_text(*finding.evidence, program);
+  const std::string run =
+      diagram ? diagram->draw(*finding.evidence) : evidence_text(*finding.evidence, program);
+  if (finding.verdict == Verdict::Fails) return text + "\n" + run;
   text += fmt::format(", with a witness of {}\n", counted(finding.evidence->steps.size(), "step"));
-  return with_witness ? text + evidence_text(*finding.evidence, program) : text;
+  return with_witness ? text + run : text;
 }
 
-Json finding_json(const Finding& finding) {
+Json finding_json(const Finding& finding, const std::optional<Diagram>& diagram) {
   Json trace;
   Json remarks = Json::array();
   if (finding.evidence) {
@@ -116,30 +123,40 @@ Json finding_json(const Finding& finding) {
       .set("verdict", name_of(finding.verdict))
       .set("vacuous", finding.vacuity.has_value());
   object.set("vacuity", finding.vacuity).set("trace", std::move(trace)).set("remarks", std::move(remarks));
+  if (diagram && finding.evidence) object.set("diagram", diagram->draw(*finding.evidence));
   return object;
 }
 
-const std::vector<Record>* run_to_save(const Verification& result) {
-  if (result.survey.error) return &result.survey.run_to_error;
+const Evidence* evidence_to_save(const Verification& result) {
   for (const Verdict verdict : {Verdict::Fails, Verdict::Holds}) {
     for (const Finding& finding : result.findings) {
-      if (finding.verdict == verdict && finding.evidence) return &finding.evidence->steps;
+      if (finding.verdict == verdict && finding.evidence) return &*finding.evidence;
     }
   }
   return nullptr;
 }
 
 void save_trace(TraceWriter& writer, const Verification& result) {
-  const std::vector<Record>* run = run_to_save(result);
-  if (run == nullptr) {
+  const Evidence* evidence = evidence_to_save(result);
+  if (evidence == nullptr && !result.survey.error) {
     write_err("No trace was written, since there is no counterexample or witness.\n");
     return;
   }
-  for (const Record& record : *run) writer.write(record);
+  for (const Record& record : result.survey.error ? result.survey.run_to_error : evidence->steps)
+    writer.write(record);
   writer.commit();
 }
 
-ExitStatus print_findings(const Verification& result, const Formulas& formulas, const VerifyFlags& flags) {
+void save_diagram(const std::string& path, const Diagram& diagram, const Verification& result) {
+  if (const Evidence* evidence = evidence_to_save(result)) {
+    write_file(path, diagram.draw(*evidence));
+  } else {
+    write_err("No diagram was written, since there is no counterexample or witness.\n");
+  }
+}
+
+ExitStatus print_findings(const Verification& result, const Formulas& formulas,
+                          const std::optional<Diagram>& diagram, const VerifyFlags& flags) {
   const bool json = flags.model.json;
   // A file's whole list reads best at one line for each success.
   const bool with_witnesses = !flags.formulas.empty() || !flags.names.empty() || result.findings.size() == 1;
@@ -151,11 +168,11 @@ ExitStatus print_findings(const Verification& result, const Formulas& formulas, 
       status =
           worse(status, finding.verdict == Verdict::Fails ? ExitStatus::ModelAtFault : ExitStatus::NoAnswer);
     if (json) {
-      list.push(finding_json(finding));
+      list.push(finding_json(finding, diagram));
       if (finding.vacuity)
         write_err(fmt::format("warning: {} is vacuous: {}\n", finding.name, *finding.vacuity));
     } else {
-      write_out(finding_text(finding, *formulas.program, with_witnesses));
+      write_out(finding_text(finding, *formulas.program, diagram, with_witnesses));
     }
   }
   if (json) write_json(counts_json(survey).set("properties", std::move(list)));
@@ -186,6 +203,8 @@ ExitStatus verify_command(CommandLine& line) {
   options.formulas.emplace_back(kNoDeadlock);
   const auto model = std::make_shared<const Model>(load_model(flags.path, flags.model, options));
   warn_of_joint_fairness(*model);
+  const std::optional<Diagram> diagram = diagram_of(*model, flags.model.from);
+  if (flags.diagram && !diagram) line.reject("--diagram needs --from plantuml or --from mermaid");
   std::optional<TraceWriter> writer;
   if (flags.trace) {
     writer.emplace(*flags.trace, TraceHeader{.model = flags.path,
@@ -204,7 +223,8 @@ ExitStatus verify_command(CommandLine& line) {
     progress.clear();
     if (writer) save_trace(*writer, result);
     if (result.survey.error) fail(error_with_run(result.survey), Fault::Error, model->sources, flags.model);
-    return print_findings(result, formulas, flags);
+    if (flags.diagram) save_diagram(*flags.diagram, *diagram, result);
+    return print_findings(result, formulas, diagram, flags);
   } catch (const RunError& error) {
     fail(error.diagnostic, error.fault, model->sources, flags.model);
   }

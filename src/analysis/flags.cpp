@@ -1,0 +1,69 @@
+#include "analysis/flags.hpp"
+
+#include <algorithm>
+
+#include "analysis/head.hpp"
+#include "analysis/report.hpp"
+#include "syntax/flag.hpp"
+
+namespace nupi {
+namespace {
+
+struct Flag {
+  std::string name;
+  DefinitionId definition;
+  std::uint32_t parameter;
+};
+
+std::vector<Flag> flags_of(const Model& model, std::string_view definition_name) {
+  const Terms& terms = model.terms;
+  const auto definition =
+      std::ranges::find(model.definitions, terms.symbols.find(definition_name), &Definition::name);
+  std::vector<Flag> flags;
+  if (definition == model.definitions.end()) return flags;
+  const auto parameters = terms.ids(definition->parameters);
+  for (std::uint32_t i = 0; i < parameters.size(); ++i) {
+    const Symbol name = terms.binders[parameters[i]].name;
+    if (name == kNone) continue;
+    flags.push_back({fmt::format("{}.{}", definition_name, terms.symbols[name]),
+                     static_cast<DefinitionId>(definition - model.definitions.begin()), i});
+  }
+  return flags;
+}
+
+void resolve_flag(ExprId id, Model& model, Diagnostics& diagnostics) {
+  Terms& terms = model.terms;
+  const Span span = terms.exprs[id].span;
+  const std::string name = terms.symbols[terms.exprs[id].name];
+  const std::vector<Flag> flags = flags_of(model, name.substr(0, name.find('.')));
+  const auto flag = std::ranges::find(flags, name, &Flag::name);
+  if (flag == flags.end()) {
+    Speller speller;
+    for (const Flag& other : flags) speller.add(other.name);
+    report_error(diagnostics, "unknown-name", span,
+                 fmt::format("there is no proposition '{}'{}", name, speller.hint(name)))
+        .notes.push_back({"A.p is a parameter p of the definition A, or what a note on the lifeline A sets"});
+    return;
+  }
+  const Definition& definition = model.definitions[flag->definition];
+  if (definition.body == kNone) return;
+  if (auto fault = check_head(terms, definition, name, span)) diagnostics.push_back(*std::move(fault));
+  std::vector<ExprId> patterns;
+  for (std::uint32_t i = 0; i < definition.parameters.size; ++i) {
+    patterns.push_back(terms.add(i == flag->parameter
+                                     ? Expr{.kind = ExprKind::Boolean, .span = span, .integer = 1}
+                                     : Expr{ExprKind::Wildcard, span}));
+  }
+  terms.exprs[id].target = flag->definition;
+  terms.exprs[id].operands = terms.add_ids(patterns);
+}
+
+}  // namespace
+
+void resolve_flags(Model& model, Diagnostics& diagnostics) {
+  for (ExprId id = 0; id < model.terms.exprs.size(); ++id) {
+    if (is_flag(model.terms, model.terms.exprs[id])) resolve_flag(id, model, diagnostics);
+  }
+}
+
+}  // namespace nupi
