@@ -19,7 +19,7 @@ std::string listed(const std::vector<std::string>& texts) {
 }
 
 std::string action_of(const Record& record) {
-  const std::string values = listed(record.values);
+  const std::string values = record.fails && record.values.empty() ? "?" : listed(record.values);
   switch (record.kind) {
     case Kind::Communication:
       return fmt::format("{} {}{} on {}", values.empty() ? "signals" : fmt::format("sends {} to", values),

@@ -132,6 +132,7 @@ Recorder::Recorder(Machine& machine, std::function<void(Record)> receive)
 
 void Recorder::stepping(const Step& step) {
   record_ = narrator.outline(machine_, step);
+  record_->fails = true;  // Until it is over.
   known_ = known_to_receiver(machine_, step);
   Relay::stepping(step);
 }
@@ -147,6 +148,7 @@ void Recorder::drew(Value value) {
 }
 
 void Recorder::stepped() {
+  record_->fails = false;
   Relay::stepped();
   receive_(*std::exchange(record_, std::nullopt));
 }

@@ -24,7 +24,6 @@ class Tracer {
   // After an error, the trace ends with the step that failed, so that a replay meets the error too.
   void commit(const RunError* error = nullptr) {
     if (std::optional<Record> last = recorder_.unfinished(); last && error != nullptr) {
-      last->fails = true;
       last->notes.push_back(error->diagnostic.message);
       writer_.write(*last);
     }

@@ -141,6 +141,10 @@ class TraceTest(CommandTest):
             self.replay(status=BAD_INPUT).stderr, "ends in an error at step 2", "model.pi:1:"
         )
 
+    def test_so_does_the_trace_of_a_failed_search(self) -> None:
+        self.nupi("verify", self.write("def Main = print<1 div 0>"), "--trace", "t.jsonl", status=BAD_INPUT)
+        self.assertIn("ends in an error at step 1: Main prints ?", self.replay(status=BAD_INPUT).stderr)
+
     def test_loops_and_notes_are_shown_and_kept(self) -> None:
         self.nupi("run", self.write("def Main = tau.Main"), "--steps", "2", "--trace", "t.jsonl")
         lines = [json.loads(line) for line in (self.folder / "t.jsonl").read_text().splitlines()]
