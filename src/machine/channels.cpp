@@ -88,7 +88,9 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
                          "an 'after' at the head of a replication would be due in endless copies at once");
       }
       const double delay = need_number(heap(), subject, "after");
-      if (delay < 0) wrong_kind(heap(), "after", "a delay of 0 or more", subject);
+      if (delay < 0)
+        throw ValueError("bad-delay",
+                         fmt::format("after needs a delay of 0 or more, but got the number {}", delay));
       const Time wait = subject.is_small() ? Time{subject.as_small(), 0} : Time::decimal(delay);
       if (!untimed && !wait.due_by({})) {
         soup_.timers.add(soup_.frames, {time_ + wait, party});

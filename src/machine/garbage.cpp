@@ -135,15 +135,13 @@ void Collector::remove_processes(NameId port) {
 
 void Collector::sweep() {
   const auto extent = static_cast<NameId>(heap_.name_extent());
-  bool removed = false;
   for (NameId port = 0; port < extent; ++port) {
-    if (heap_.marked(port) || !soup_.ports.in_use(port)) continue;
-    remove_processes(port);
-    removed = true;
-  }
-  if (removed) soup_.ports.refresh();
-  for (NameId port = 0; port < extent; ++port) {
-    if (!heap_.marked(port)) soup_.ports.close(port);
+    if (heap_.marked(port)) continue;
+    if (soup_.ports.in_use(port)) [[unlikely]] {
+      remove_processes(port);
+      soup_.ports.refresh();
+    }
+    soup_.ports.close(port);
   }
   heap_.sweep();
 }

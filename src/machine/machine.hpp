@@ -114,7 +114,7 @@ class Machine {
   bool run_to(std::uint64_t last, Time until);
   NameId pick_later(Time until);
   void look_ahead();
-  void perform(Step step);
+  void perform(NameId port, Party actor_party, Party partner_party, ScopeId across);
   void meet(const Frames::View& sender, const Frames::View& receiver);
   void resume(const Frames::View& process, Address entry, bool stays, bool shared,
               std::span<const Value> received);

@@ -2,13 +2,11 @@
 
 namespace nupi {
 
-void Ports::close(NameId id) {
-  Port& port = ports_[id];
+void Ports::release_parts(const Port& port) {
   for (const Queue& queue : port.queues) {
     if (queue.order != 0) spilled_.release(queue.first, 1U << queue.order);
   }
   if (port.extra != 0) unused_extras_.push_back(port.extra);
-  port = {};
 }
 
 [[gnu::always_inline]] inline void Ports::leave(Port& port) {

@@ -49,7 +49,11 @@ class Ports {
     ports_[id].special = true;
   }
   // For a name that is gone.
-  void close(NameId id);
+  void close(NameId id) {
+    Port& port = ports_[id];
+    if ((port.queues[Senders].order | port.queues[Receivers].order | port.extra) != 0) release_parts(port);
+    port = {};
+  }
 
   // Offers. The commonest changes, to and from one pair, are made at once, and the others wait for `refresh`.
   [[gnu::always_inline]] Offer add(NameId id, Side side, Party party) {
@@ -166,7 +170,7 @@ class Ports {
   }
   // Those that are stored come first, then each crowd's.
   [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
-  [[nodiscard]] Member member(NameId id, Side side, std::uint32_t number) const {
+  [[nodiscard, gnu::always_inline]] Member member(NameId id, Side side, std::uint32_t number) const {
     const Queue& queue = ports_[id].queues[side];
     if (number < queue.size)
       return {queue.order == 0 ? Party{queue.first, queue.branch} : spilled_.at<Party>(queue.first)[number]};
@@ -254,6 +258,7 @@ class Ports {
     if (ports_[id].extra == 0) add_extra(id);
     return extras_[ports_[id].extra];
   }
+  void release_parts(const Port& port);
   void add_extra(NameId id);
   void widen(Queue& queue);
 

@@ -95,7 +95,9 @@ std::uint64_t list_kind(const Machine& machine, bool at_rest, std::size_t most,
   std::uint64_t total = 0;
   std::map<Span, std::vector<std::pair<Part, Frame>>> places;
   soup.for_each_settled([&](Part part) {
-    if (soup.at_rest(part) != at_rest) return;
+    // What a `;` waits for is the cause of a deadlock, even if it would be at rest elsewhere.
+    const ScopeId home = part.is_scope ? soup.scopes[part.id].parent : soup.frames.scope(part.id);
+    if ((soup.at_rest(part) && home == kTopScope) != at_rest) return;
     const Frame frame = first_frame(soup, part);
     total += soup.copies(frame);
     auto& examples = places[machine.program().span_of(soup.frames.site(frame).term)];

@@ -131,11 +131,12 @@ class Soup {
   // One of a port's steps, each as likely as the others.
   Step pick(const Heap& heap, NameId port, Random& random) const {
     const Ports::Member sender = ports.pick(port, Senders, random);
-    return ports.observed(port) ? Step{port, sender.party}
-                                : pair_up(heap, port, sender, ports.pick(port, Receivers, random), random);
+    if (ports.observed(port)) return {port, sender.party};
+    const Ports::Member receiver = ports.pick(port, Receivers, random);
+    return pair_up(heap, port, sender.party, receiver.party, sender.number == receiver.number, random);
   }
   // The step of two members, or if they cannot meet, another pick.
-  Step pair_up(const Heap& heap, NameId port, Ports::Member sender, Ports::Member receiver,
+  Step pair_up(const Heap& heap, NameId port, Party sender, Party receiver, bool same_number,
                Random& random) const;
 
   // Calls visit(frame) once for each waiting process or crowd, in no set order.

@@ -67,30 +67,32 @@ Address Machine::load_scope(Frame frame) {
     observer->made(party.frame);
 }
 
-void Machine::perform(Step step) {
+// The step comes apart, so that it is passed in registers: reading a struct that was just written piece by
+// piece stalls.
+void Machine::perform(NameId port, Party actor_party, Party partner_party, ScopeId across) {
   if (observer != nullptr) [[unlikely]]
-    observer->stepping(step);
+    observer->stepping({port, actor_party, partner_party, across});
   ++steps_;
   evaluator_.begin_step();
-  port_ = step.port;
-  const bool paired = step.has_partner();
-  if (soup_.tentative(step.actor.frame) || (paired && soup_.tentative(step.partner.frame))) [[unlikely]]
-    step.partner = commit(step);
+  port_ = port;
+  const bool paired = partner_party.frame != kNoFrame;
+  if (soup_.tentative(actor_party.frame) || (paired && soup_.tentative(partner_party.frame))) [[unlikely]]
+    partner_party = commit({port, actor_party, partner_party, across});
 
-  const Frames::View actor = soup_.frames.view(step.actor.frame);
-  const Branch& action = soup_.frames.branches(actor)[step.actor.branch];
+  const Frames::View actor = soup_.frames.view(actor_party.frame);
+  const Branch& action = soup_.frames.branches(actor)[actor_party.branch];
   const bool actor_shared = !action.stays && soup_.withdraw(actor);
   announcing_ = (!paired || observer != nullptr) && action.kind == BranchKind::Output;
   if (paired) {
-    const Frames::View partner = soup_.frames.view(step.partner.frame);
-    const Branch& input = soup_.frames.branches(partner)[step.partner.branch];
+    const Frames::View partner = soup_.frames.view(partner_party.frame);
+    const Branch& input = soup_.frames.branches(partner)[partner_party.branch];
     const bool partner_shared = !input.stays && soup_.withdraw(partner);
-    held_ = step.partner.frame;
-    resume_party(step.actor, action, actor_shared, {});
+    held_ = partner_party.frame;
+    resume_party(actor_party, action, actor_shared, {});
     held_ = kNoFrame;
-    resume_party(step.partner, input, partner_shared, evaluator_.message());
+    resume_party(partner_party, input, partner_shared, evaluator_.message());
   } else {
-    resume_party(step.actor, action, actor_shared, {});
+    resume_party(actor_party, action, actor_shared, {});
   }
   announcing_ = false;
   port_ = kSilent;
@@ -168,7 +170,7 @@ bool Machine::run_to(std::uint64_t last, Time until) {
     if (port == kNone) return false;
     const Ports::Member sender = ports.pick(port, Senders, random_);
     if (ports.observed(port)) {
-      perform({port, sender.party});
+      perform(port, sender.party, {}, kTopScope);
       continue;
     }
     const Ports::Member receiver = ports.pick(port, Receivers, random_);
@@ -177,8 +179,12 @@ bool Machine::run_to(std::uint64_t last, Time until) {
     if (a.site->simple && b.site->simple && observer == nullptr && !soup_.tentative(a.frame) &&
         !soup_.tentative(b.frame)) {
       meet(a, b);
+    } else if (a.frame != b.frame && !soup_.tentative(a.frame)) {
+      perform(port, sender.party, receiver.party, kTopScope);
     } else {
-      perform(soup_.pair_up(heap(), port, sender, receiver, random_));
+      const Step step = soup_.pair_up(heap(), port, sender.party, receiver.party,
+                                      sender.number == receiver.number, random_);
+      perform(port, step.actor, step.partner, step.across);
     }
   }
   return true;
@@ -207,7 +213,7 @@ std::optional<Step> Machine::pick(Time until) {
 void Machine::take(const Step& step, std::optional<Value> drawn) {
   drawn_ = drawn;
   next_rated_.reset();
-  perform(step);
+  perform(step.port, step.actor, step.partner, step.across);
   drawn_.reset();
   if (steps_ % kTidyEvery == 0) tidy();
 }

@@ -189,19 +189,21 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
   return ways;
 }
 
-Step Soup::pair_up(const Heap& heap, NameId port, Ports::Member sender, Ports::Member receiver,
+Step Soup::pair_up(const Heap& heap, NameId port, Party sender, Party receiver, bool same_number,
                    Random& random) const {
   for (;;) {
-    const Frame frame = sender.party.frame;
-    if (!tentative(frame) || !tentative(receiver.party.frame)) {
-      const bool itself = frame == receiver.party.frame && sender.number == receiver.number &&
-                          frames.site(frame).kind != SiteKind::Server;
-      if (!itself) return {port, sender.party, receiver.party};
-    } else if (const auto ways = ways_to_meet(heap, port, sender.party, receiver.party); !ways.empty()) {
-      return {port, sender.party, receiver.party, ways[random.below(ways.size())]};
+    if (!tentative(sender.frame) || !tentative(receiver.frame)) {
+      const bool itself =
+          sender.frame == receiver.frame && same_number && frames.site(sender.frame).kind != SiteKind::Server;
+      if (!itself) return {port, sender, receiver};
+    } else if (const auto ways = ways_to_meet(heap, port, sender, receiver); !ways.empty()) {
+      return {port, sender, receiver, ways[random.below(ways.size())]};
     }
-    sender = ports.pick(port, Senders, random);
-    receiver = ports.pick(port, Receivers, random);
+    const Ports::Member output = ports.pick(port, Senders, random);
+    const Ports::Member input = ports.pick(port, Receivers, random);
+    sender = output.party;
+    receiver = input.party;
+    same_number = output.number == input.number;
   }
 }
 

@@ -63,10 +63,24 @@ void Evaluator::shrink_stack() {
 }
 
 void Evaluator::fail(const Instruction* at, const ValueError& error) {
+  const auto name_at = [&](const Origin& origin) {
+    return origin.declaration == kNone ? "" : heap.symbols()[origin.declaration];
+  };
+  const Origin& origin = program_->origins[static_cast<std::size_t>(at - code_)];
+  RunError located(error, origin.span, name_at(origin));
+  // The innermost call that is still open, and the outermost, which is where the step began.
+  std::vector<Address> calls;
+  if (!returns_.empty()) calls.push_back(returns_.back());
+  if (!returns_.empty() && returns_[0] != returns_.back()) calls.push_back(returns_[0]);
+  for (const Address call : calls) {
+    const Origin& caller = program_->origins[call];
+    if (caller.declaration != origin.declaration && caller.declaration != kNone) {
+      located.diagnostic.notes.push_back({fmt::format("called from {}", name_at(caller)), caller.span});
+    }
+  }
   returns_.clear();
   items_.clear();
-  const Origin& origin = program_->origins[static_cast<std::size_t>(at - program_->code.data())];
-  throw RunError(error, origin.span, origin.declaration == kNone ? "" : heap.symbols()[origin.declaration]);
+  throw located;  // NOLINT(misc-throw-by-value-catch-by-reference): its notes are added first.
 }
 
 void Evaluator::check_counts() const {

@@ -24,6 +24,7 @@ std::uint32_t hash_of(std::span<const Value> items) {
 
 Heap::Heap(std::shared_ptr<const Symbols> symbols) : symbols_(std::move(symbols)) {
   table_.resize(kLeastSlots);
+  channels_.resize(kLeastSlots);
   add_public(kNone);  // kSilent
 }
 
@@ -60,58 +61,62 @@ NameId Heap::append_name(Name name) {
   return static_cast<NameId>(names_.size() - 1);
 }
 
-NameId Heap::indexed(NameId base, Value index) {
-  const std::array parts{Value::name(base), index};
-  const Arena::Handle object = intern(Shape::Indexed, parts);
-  Header& made = header(object);
-  if (made.name == kSilent) {
-    made.root = root(base);
-    made.name = add_name({made.serial, object, NameKind::Indexed});
-  }
-  return made.name;
-}
-
-inline Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
-  const std::uint32_t hash = hash_of(items);
-  const std::size_t mask = table_.size() - 1;
-  for (std::size_t slot = hash & mask; table_[slot] != 0; slot = (slot + 1) & mask) {
-    const Arena::Handle object = table_[slot];
-    if (header(object).hash == hash && header(object).shape == shape &&
-        std::ranges::equal(contents(object), items)) {
-      return object;
-    }
-  }
-  return insert(shape, items, hash);
-}
-
-Arena::Handle Heap::insert(Shape shape, std::span<const Value> items, std::uint32_t hash) {
+Arena::Handle Heap::allocate(Shape shape, std::span<const Value> items) {
   std::uint64_t newest = 0;
   if (shape != Shape::LargeWhole) {
     for (const Value item : items) newest = std::max(newest, serial(item));
   }
   const auto size = static_cast<std::uint32_t>(items.size());
   const Arena::Handle object = objects_.allocate(kHeaderWords + size);
-  header(object) = Header{size, shape, false, hash, newest, kSilent, kSilent};
+  header(object) = Header{size, shape, false, kSilent, newest};
   std::ranges::copy(items, objects_.at<Value>(object + kHeaderWords));
-
-  if (2 * ++object_count_ > table_.size()) rehash(2 * table_.size());
-  const std::size_t mask = table_.size() - 1;
-  std::size_t slot = hash & mask;
-  while (table_[slot] != 0) slot = (slot + 1) & mask;
-  table_[slot] = object;
   return object;
 }
 
-void Heap::rehash(std::size_t slots) {
-  Buffer<Arena::Handle> table;
-  table.resize(slots);
-  for (const Arena::Handle object : table_) {
-    if (object == 0) continue;
-    std::size_t slot = header(object).hash & (slots - 1);
-    while (table[slot] != 0) slot = (slot + 1) & (slots - 1);
-    table[slot] = object;
+void Heap::place(Entry entry) {
+  if (entry.object == 0) return;
+  std::size_t slot = entry.hash;
+  while (table_[slot &= table_.size() - 1].object != 0) ++slot;
+  table_[slot] = entry;
+}
+
+void Heap::place(const Channel& channel) {
+  if (channel.name == kSilent) return;
+  std::size_t slot = channel_hash(channel.base, channel.index);
+  while (channels_[slot &= channels_.size() - 1].name != kSilent) ++slot;
+  channels_[slot] = channel;
+}
+
+// Makes room for so many entries.
+template <class Slot>
+void Heap::rehash(Buffer<Slot>& table, std::size_t count) {
+  const Buffer<Slot> old =
+      std::exchange(table, Buffer<Slot>(std::max(kLeastSlots, std::bit_ceil(2 * count))));
+  for (const Slot& slot : old) place(slot);
+}
+
+NameId Heap::add_indexed(NameId base, Value index) {
+  const Arena::Handle object = allocate(Shape::Indexed, std::array{Value::name(base), index});
+  header(object).root = root(base);
+  const NameId name = add_name({header(object).serial, object, NameKind::Indexed});
+  if (2 * ++channel_count_ > channels_.size()) rehash(channels_, channel_count_);
+  place(Channel{index, base, name});
+  return name;
+}
+
+Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
+  const std::uint32_t hash = hash_of(items);
+  const std::size_t mask = table_.size() - 1;
+  for (std::size_t slot = hash & mask; table_[slot].object != 0; slot = (slot + 1) & mask) {
+    const Arena::Handle object = table_[slot].object;
+    if (table_[slot].hash == hash && header(object).shape == shape &&
+        std::ranges::equal(contents(object), items))
+      return object;
   }
-  table_ = std::move(table);
+  const Arena::Handle object = allocate(shape, items);
+  if (2 * ++object_count_ > table_.size()) rehash(table_, object_count_);
+  place(Entry{object, hash});
+  return object;
 }
 
 void Heap::mark_parts(Value value, Buffer<NameId>& found) {
@@ -164,27 +169,51 @@ NameId Heap::unmarked_part(NameId name) const {
 }
 
 void Heap::sweep() {
-  // From the top, so that low numbers are reused first and the names in use stay close together.
+  const std::size_t channels = channel_count_;
+  for (Channel& channel : channels_) {
+    if (channel.name == kSilent) continue;
+    const Arena::Handle object = names_[channel.name].link;
+    header(object).marked = false;
+    if (marked(channel.name)) continue;
+    objects_.release(object, kHeaderWords + 2);
+    channel = {};
+    --channel_count_;
+  }
+  if (channel_count_ < channels) rehash(channels_, channels);
+  sweep_names();
+  sweep_objects();
+}
+
+// From the top, so that low numbers are reused first and the names in use stay close together.
+void Heap::sweep_names() {
   unused_names_.clear();
+  NameId* const first = unused_names_.extend(names_.size());
+  NameId* next = first;
   for (auto id = static_cast<NameId>(names_.size()); id-- > 0;) {
     Name& name = names_[id];
-    if (name.kind == NameKind::Public || std::exchange(name.marked, false)) continue;
-    name.kind = NameKind::Unused;
-    unused_names_.push_back(id);
-  }
-
-  const std::size_t before = object_count_;
-  for (Arena::Handle& object : table_) {
-    if (object == 0) continue;
-    if (header(object).marked) {
-      header(object).marked = false;
+    if (name.marked) {
+      name.marked = name.kind == NameKind::Public;
     } else {
-      objects_.release(object, kHeaderWords + header(object).size);
-      object = 0;
+      name.kind = NameKind::Unused;
+      *next++ = id;
+    }
+  }
+  unused_names_.resize(static_cast<std::size_t>(next - first));
+}
+
+void Heap::sweep_objects() {
+  const std::size_t before = object_count_;
+  for (Entry& entry : table_) {
+    if (entry.object == 0) continue;
+    if (header(entry.object).marked) {
+      header(entry.object).marked = false;
+    } else {
+      objects_.release(entry.object, kHeaderWords + header(entry.object).size);
+      entry = {};
       --object_count_;
     }
   }
-  if (object_count_ < before) rehash(std::max(kLeastSlots, std::bit_ceil(2 * before)));
+  if (object_count_ < before) rehash(table_, before);
 }
 
 }  // namespace nupi

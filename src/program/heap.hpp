@@ -40,7 +40,14 @@ class Heap {
   // Names. Public ones are numbered in the order added, from 1, and are never collected.
   NameId add_public(Symbol symbol);
   NameId fresh(Symbol symbol) { return add_name({++last_serial_, symbol, NameKind::Private}); }
-  NameId indexed(NameId base, Value index);
+  NameId indexed(NameId base, Value index) {
+    const std::size_t mask = channels_.size() - 1;
+    for (std::size_t slot = channel_hash(base, index) & mask; channels_[slot].name != kSilent;
+         slot = (slot + 1) & mask) {
+      if (channels_[slot].index == index && channels_[slot].base == base) return channels_[slot].name;
+    }
+    return add_indexed(base, index);
+  }
 
   [[nodiscard]] NameKind kind(NameId name) const { return names_[name].kind; }
   // The source name of a public or private name.
@@ -76,7 +83,7 @@ class Heap {
     return objects_.bytes_in_use() + names_in_use() * sizeof(Name);
   }
   [[nodiscard]] std::size_t bytes_held() const {
-    return objects_.bytes_held() + names_.bytes() + table_.bytes();
+    return objects_.bytes_held() + names_.bytes() + table_.bytes() + channels_.bytes();
   }
 
  private:
@@ -92,11 +99,23 @@ class Heap {
     std::uint32_t size : 29;
     Shape shape : 2;
     bool marked : 1;
-    std::uint32_t hash;
+    NameId root;  // Of an indexed channel.
     std::uint64_t serial;
-    NameId name;  // Of an indexed channel.
-    NameId root;
   };
+  // The tables hold enough to rule out an entry without a look at its object, which would miss the cache.
+  struct Entry {
+    Arena::Handle object = 0;
+    std::uint32_t hash = 0;
+  };
+  struct Channel {
+    Value index;
+    NameId base = kSilent;
+    NameId name = kSilent;
+  };
+  static std::size_t channel_hash(NameId base, Value index) {
+    return ((index.bits() ^ index.bits() >> 32U) * 0x9E3779B97F4A7C15ULL + base * 0xD6E8FEB86659FD93ULL) >>
+           32U;
+  }
   static constexpr std::uint32_t kHeaderWords = sizeof(Header) / sizeof(Value);
 
   [[nodiscard]] const Header& header(Arena::Handle object) const { return *objects_.at<Header>(object); }
@@ -114,8 +133,14 @@ class Heap {
   NameId append_name(Name name);
   Value large(std::int64_t whole);
   Arena::Handle intern(Shape shape, std::span<const Value> items);
-  Arena::Handle insert(Shape shape, std::span<const Value> items, std::uint32_t hash);
-  void rehash(std::size_t slots);
+  NameId add_indexed(NameId base, Value index);
+  Arena::Handle allocate(Shape shape, std::span<const Value> items);
+  void place(Entry entry);
+  void place(const Channel& channel);
+  template <class Slot>
+  void rehash(Buffer<Slot>& table, std::size_t count);
+  void sweep_names();
+  void sweep_objects();
   void mark_parts(Value value, Buffer<NameId>& found);
 
   std::shared_ptr<const Symbols> symbols_;
@@ -123,7 +148,10 @@ class Heap {
   Buffer<NameId> unused_names_;
   std::uint64_t last_serial_ = 0;
   Arena objects_;
-  Buffer<Arena::Handle> table_;  // Open addressing. Every object is in it.
+  // Both by open addressing.
+  Buffer<Channel> channels_;
+  std::size_t channel_count_ = 0;
+  Buffer<Entry> table_;  // Lists and large numbers.
   std::size_t object_count_ = 0;
   Buffer<Value> to_mark_;
 };

@@ -133,8 +133,7 @@ Value negate(Heap& heap, Value value) {
   return apply_operator(heap, OperatorKind::Subtract, Value::small(0), value);
 }
 
-Value apply_index(Heap& heap, Value subject, Value index) {
-  if (subject.is_name()) return Value::name(heap.indexed(subject.id(), index));
+Value item_at(const Heap& heap, Value subject, Value index) {
   if (!subject.is_list()) wrong_kind(heap, "indexing", "a list or a channel", subject);
   const auto items = heap.items(subject);
   const std::int64_t position = need_whole(heap, index, "the index of a list");

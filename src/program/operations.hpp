@@ -12,11 +12,11 @@ namespace nupi {
 // Any operator but `and` and `or`, which are jumps.
 Value apply_operator(Heap& heap, OperatorKind kind, Value left, Value right);
 Value negate(Heap& heap, Value value);
-// `xs[i]` or `channel[e]`.
-Value apply_index(Heap& heap, Value subject, Value index);
 // For values that differ first in a private name: the channel kSilent[[a, b]] of the parts that differ. Else
 // false.
 Value obstacle(Heap& heap, Value left, Value right);
+// `xs[i]`, for a subject that is not a channel.
+Value item_at(const Heap& heap, Value subject, Value index);
 Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> arguments);
 
 // These name `what` needed the value when it is of the wrong kind.

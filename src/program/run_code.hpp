@@ -73,7 +73,12 @@ void Evaluator::run(Sink sink, Address entry) {
         case Op::Operate:
           made(apply_operator(heap, static_cast<OperatorKind>(at->detail), get(at->b), get(at->c)));
           break;
-        case Op::Index: r[at->a] = apply_index(heap, get(at->b), get(at->c)); break;
+        case Op::Index: {
+          const Value subject = get(at->b);
+          r[at->a] = subject.is_name() ? Value::name(heap.indexed(subject.id(), get(at->c)))
+                                       : item_at(heap, subject, get(at->c));
+          break;
+        }
         case Op::Builtin:
           made(with_values(list(), at->b, [&](auto values) {
             return apply_builtin(heap, static_cast<Builtin>(at->detail), values);

@@ -31,7 +31,7 @@ RunFlags parse_flags(CommandLine& line) {
   line.real({"--until", "T", "Stop after the steps at this time"}, flags.until);
   add_measure_flags(line, flags.measures);
   line.count(
-      {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 10 at rest)"},
+      {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 5 at rest)"},
       flags.listed);
   line.text({"--trace", "OUT", "Write each step to this file, for 'nupi step --replay'"}, flags.trace);
   add_memory_flag(line, flags.memory);
@@ -42,7 +42,7 @@ RunFlags parse_flags(CommandLine& line) {
 
 Leftovers leftovers_of(Machine& machine, End end, const RunFlags& flags) {
   if (end != End::Done && end != End::Deadlock) return {};
-  return list_leftovers(machine, flags.listed.value_or(200), flags.listed.value_or(10));
+  return list_leftovers(machine, flags.listed.value_or(200), flags.listed.value_or(5));
 }
 
 std::string summary(const Machine& machine, End end, bool stopped, double time, const Leftovers& leftovers) {
