@@ -114,7 +114,11 @@ class Machine {
   bool run_to(std::uint64_t last, Time until);
   NameId pick_later(Time until);
   void look_ahead();
+  void take_on(NameId port);
   void perform(NameId port, Party actor_party, Party partner_party, ScopeId across);
+  [[nodiscard]] bool reacts(const Frames::View& process, const Branch& branch) const;
+  void react(const Frames::View& actor, const Branch& action, const Frames::View* partner,
+             const Branch* input);
   void meet(const Frames::View& sender, const Frames::View& receiver);
   void resume(const Frames::View& process, Address entry, bool stays, bool shared,
               std::span<const Value> received);

@@ -50,11 +50,11 @@ class Soup {
   // Takes back the offers of a process that was admitted. Its frame and its place in its sequence stay.
   // Returns whether the frame is still needed, by the rest of its crowd.
   [[gnu::always_inline]] bool withdraw(const Frames::View& process) {
-    account(process, -1);
     const bool crowded = process.site->uniform && crowd_at(process.header->site) == process.frame;
     if (crowded) {
-      resize_crowd(process, -1);
+      leave_crowd(process);
     } else {
+      account(process, -1);
       retract(process);
     }
     return crowded;
@@ -70,6 +70,10 @@ class Soup {
     return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1;
   }
   void join_crowd(Frame crowd);
+  [[gnu::always_inline]] void leave_crowd(const Frames::View& crowd) {
+    account(crowd, -1);
+    resize_crowd(crowd, -1);
+  }
   // Tells of a process admitted at a uniform site. Once there have been a few, it founds a crowd for the
   // rest.
   void consider_crowd(Frame like);
@@ -230,7 +234,7 @@ class Soup {
   mutable std::vector<Part> to_walk_;
 };
 
-inline void Soup::join_crowd(Frame crowd) {
+[[gnu::always_inline]] inline void Soup::join_crowd(Frame crowd) {
   constexpr std::uint32_t kMaxCrowd = 500'000'000;  // Keeps the counts of a port in range.
   if (crowds_[frames.site_id(crowd)].size == kMaxCrowd) [[unlikely]] {
     throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);

@@ -57,6 +57,30 @@ Address Machine::load_scope(Frame frame) {
   finish_step();
 }
 
+// Whether a branch takes a member of a crowd, and yields only members of crowds.
+[[gnu::always_inline]] inline bool Machine::reacts(const Frames::View& process, const Branch& branch) const {
+  if (!branch.yields || soup_.crowd_at(process.header->site) != process.frame) return false;
+  for (std::uint32_t i = 0; i < branch.yields->size; ++i) {
+    if (soup_.crowd_at(program_->yields[branch.yields->first + i]) == kNoFrame) return false;
+  }
+  return true;
+}
+
+// What `perform` comes to where each party reacts, with nobody watching.
+[[gnu::always_inline]] inline void Machine::react(const Frames::View& actor, const Branch& action,
+                                                  const Frames::View* partner, const Branch* input) {
+  const auto yield = [&](Slice sites) {
+    for (std::uint32_t i = 0; i < sites.size; ++i)
+      soup_.join_crowd(soup_.crowd_at(program_->yields[sites.first + i]));
+  };
+  ++steps_;
+  if (!action.stays) soup_.leave_crowd(actor);
+  if (partner != nullptr && !input->stays) soup_.leave_crowd(*partner);
+  yield(*action.yields);
+  if (partner != nullptr) yield(*input->yields);
+  finish_step();
+}
+
 [[gnu::always_inline]] inline void Machine::resume_party(Party party, const Branch& branch, bool shared,
                                                          std::span<const Value> received) {
   if (observer != nullptr) [[unlikely]]
@@ -158,34 +182,49 @@ void Machine::leave(ScopeId sequence) {
   }
 }
 
+// Picks the parties as Soup::pick does, and takes their step by the quickest way that applies.
+[[gnu::always_inline]] inline void Machine::take_on(NameId port) {
+  const Ports& ports = soup_.ports;
+  const Ports::Member sender = ports.pick(port, Senders, random_);
+  const Frames::View a = soup_.frames.view(sender.party.frame);
+  const Branch& action = soup_.frames.branches(a)[sender.party.branch];
+  if (ports.observed(port)) {
+    if (action.kind != BranchKind::Output && observer == nullptr && reacts(a, action)) {
+      react(a, action, nullptr, nullptr);
+    } else {
+      perform(port, sender.party, {}, kTopScope);
+    }
+    return;
+  }
+
+  const Ports::Member receiver = ports.pick(port, Receivers, random_);
+  const Frames::View b = soup_.frames.view(receiver.party.frame);
+  if (a.site->simple && b.site->simple && observer == nullptr && !soup_.tentative(a.frame) &&
+      !soup_.tentative(b.frame)) {
+    meet(a, b);
+  } else if (soup_.tentative(a.frame) || (a.frame == b.frame && sender.number == receiver.number)) {
+    const Step step =
+        soup_.pair_up(heap(), port, sender.party, receiver.party, sender.number == receiver.number, random_);
+    perform(port, step.actor, step.partner, step.across);
+  } else if (const Branch& input = soup_.frames.branches(b)[receiver.party.branch];
+             observer == nullptr && reacts(a, action) && reacts(b, input)) {
+    react(a, action, &b, &input);
+  } else {
+    perform(port, sender.party, receiver.party, kTopScope);
+  }
+}
+
 // Takes steps up to the count `last`. Returns false if none comes by `until`.
 bool Machine::run_to(std::uint64_t last, Time until) {
   constexpr std::uint64_t kMany = 8192;
-  Ports& ports = soup_.ports;
+  const Ports& ports = soup_.ports;
   while (steps_ < last) {
     const std::uint64_t enabled = ports.instant_steps();
     if (enabled > kMany) [[unlikely]]
       look_ahead();
     const NameId port = enabled > 0 ? ports.pick_instant(random_) : pick_later(until);
     if (port == kNone) return false;
-    const Ports::Member sender = ports.pick(port, Senders, random_);
-    if (ports.observed(port)) {
-      perform(port, sender.party, {}, kTopScope);
-      continue;
-    }
-    const Ports::Member receiver = ports.pick(port, Receivers, random_);
-    const Frames::View a = soup_.frames.view(sender.party.frame);
-    const Frames::View b = soup_.frames.view(receiver.party.frame);
-    if (a.site->simple && b.site->simple && observer == nullptr && !soup_.tentative(a.frame) &&
-        !soup_.tentative(b.frame)) {
-      meet(a, b);
-    } else if (a.frame != b.frame && !soup_.tentative(a.frame)) {
-      perform(port, sender.party, receiver.party, kTopScope);
-    } else {
-      const Step step = soup_.pair_up(heap(), port, sender.party, receiver.party,
-                                      sender.number == receiver.number, random_);
-      perform(port, step.actor, step.partner, step.across);
-    }
+    take_on(port);
   }
   return true;
 }
@@ -199,6 +238,8 @@ End Machine::run(const Bounds& bounds) {
       if (limits_.interrupted()) return End::Interrupted;
     }
     return can_step() ? End::Steps : ending();
+  } catch (const ValueError& error) {
+    throw RunError(error, {}, "");
   } catch (const RunError& error) {
     if (error.fault != Fault::Interrupt) throw;
     return End::Interrupted;

@@ -91,6 +91,9 @@ struct Branch {
   // Expects the site's variables in its first registers, then the values received.
   Address entry = 0;
   ProcessId prefix = kNone;
+  // At a uniform site, if all that the branch does is to start processes at other such sites: those sites, in
+  // Program::yields. Between crowds it is then a chemical reaction, and needs no code.
+  std::optional<Slice> yields;
 };
 
 enum class SiteKind : std::uint8_t {
@@ -143,6 +146,7 @@ struct Program {
   std::vector<Site> sites;
   std::vector<Branch> branches;
   std::vector<BinderId> variables;
+  std::vector<SiteId> yields;
 
   std::vector<Address> definitions;  // Entries, in the model's order.
   std::vector<Address> queries;      // Entries, in the order of CompileOptions::queries.

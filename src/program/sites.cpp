@@ -50,6 +50,9 @@ class SiteFinder {
       }
     }
     gather_variables();
+    for (const Site& site : program_.sites) {
+      if (site.uniform) find_yields(site);
+    }
     find_reachable();
     return std::move(site_of_);
   }
@@ -253,6 +256,34 @@ class SiteFinder {
       Slice& variables = program_.sites[site].variables;
       program_.variables[variables.first + variables.size++] = binder;
     }
+  }
+
+  void find_yields(const Site& site) {
+    for (Branch& branch : std::span(program_.branches).subspan(site.branches.first, site.branches.size)) {
+      const Process& prefix = terms_.processes[branch.prefix];
+      if (branch.arity > 0 || branch.kind == BranchKind::Draw || site.is_match) continue;
+      const Process& next = terms_.processes[prefix.next];
+      auto parts = next.kind == ProcessKind::Parallel ? terms_.ids(next.parts) : std::span(&prefix.next, 1);
+      if (branch.stays) parts = parts.first(parts.size() - 1);
+
+      const std::size_t first = program_.yields.size();
+      if (std::ranges::all_of(parts, [&](ProcessId part) { return add_yield(part); })) {
+        branch.yields = {static_cast<std::uint32_t>(first),
+                         static_cast<std::uint32_t>(program_.yields.size() - first)};
+      } else {
+        program_.yields.resize(first);
+      }
+    }
+  }
+
+  bool add_yield(ProcessId part) {
+    const Process& term = terms_.processes[part];
+    if (term.kind == ProcessKind::Call && term.arguments.size == 0)
+      part = model_.definitions[term.target].body;
+    if (site_of_[part] == kNone || !program_.sites[site_of_[part]].uniform)
+      return term.kind == ProcessKind::Nil;
+    program_.yields.push_back(site_of_[part]);
+    return true;
   }
 
   void find_reachable() {
