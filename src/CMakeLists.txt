@@ -13,14 +13,17 @@ nupi_library(analysis PUBLIC nupi_syntax PRIVATE nupi_support Boost::headers)
 nupi_library(dialects PUBLIC nupi_analysis nupi_support PRIVATE taocpp::pegtl Boost::headers)
 target_include_directories(nupi_dialects PRIVATE ${PROJECT_SOURCE_DIR})
 nupi_library(editor PUBLIC nupi_analysis nupi_support PRIVATE nlohmann_json::nlohmann_json)
-nupi_library(program PUBLIC nupi_analysis)
-nupi_library(machine PUBLIC nupi_program PRIVATE Boost::headers)
+nupi_library(program PUBLIC nupi_analysis PRIVATE PkgConfig::xxhash)
+nupi_library(machine PUBLIC nupi_program)
 nupi_library(experiment PUBLIC nupi_machine nupi_support
   PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads)
 nupi_library(stepper PUBLIC nupi_machine nupi_support PRIVATE nlohmann_json::nlohmann_json Boost::headers)
 nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE PkgConfig::xxhash)
 nupi_library(logic PUBLIC nupi_space)
+nupi_library(embed PRIVATE nupi_logic)
 
 # The machine's loops run two or three times, so setting up vectors or a call of memcpy costs more than it saves.
 target_compile_options(nupi_machine PRIVATE
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)
+# What is inlined into a step must not depend on which files share its batch.
+set_property(SOURCE machine/steps.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -17,6 +17,4 @@ set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURC
 # The benchmark builds this for itself. It is a target so that the linter knows its flags.
 add_executable(gillespie EXCLUDE_FROM_ALL bench/gillespie/epidemic.cpp)
 
-install(TARGETS nupi)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/specs DESTINATION share/nupi OPTIONAL)
-install(DIRECTORY editors DESTINATION share/nupi PATTERN node_modules EXCLUDE)
+add_subdirectory(package)

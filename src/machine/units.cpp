@@ -3,7 +3,7 @@
 // Two offers meet within one copy unless the lowest scope that holds both is a choice. They meet across two
 // copies of a replication above both if the copies share their channel. A pair counts once, in however many
 // ways it can meet.
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <map>
 
 #include "machine/soup.hpp"
 
@@ -17,14 +17,23 @@ struct UnitOffer {
   Side side;
 };
 
+// Where a scope lies in its unit.
+struct Nesting {
+  std::uint32_t depth = 0;
+  ScopeId replication = kTopScope;  // The innermost that holds it, itself included.
+};
+
 // Counts the pairs on one port that cannot meet. The pairs whose lowest scope is s are those within s, less
 // those within each of its parts, so the total is a sum over parts and needs no loop over pairs.
 class ExclusionCounter {
  public:
-  ExclusionCounter(const Soup& soup, ScopeId unit, std::uint64_t serial)
-      : soup_(soup), unit_(unit), serial_(serial) {}
+  ExclusionCounter(const Soup& soup, std::span<const Nesting> nestings, std::uint64_t serial)
+      : soup_(soup), nestings_(nestings), serial_(serial) {}
 
+  // The offers come in the order of the walk.
   std::int64_t count(std::span<const UnitOffer> offers) {
+    const ScopeId top =
+        lowest_above(soup_.frames.scope(offers.front().frame), soup_.frames.scope(offers.back().frame));
     std::int64_t excluded = 0;
     for (std::size_t i = 0; i < offers.size();) {
       const Frame frame = offers[i].frame;
@@ -33,22 +42,34 @@ class ExclusionCounter {
       const ScopeId scope = soup_.frames.scope(frame);
       const bool apart = soup_.frames.site(frame).kind != SiteKind::Server && !copied(scope);
       excluded += pairs(own) * (int{apart} - int{separates(scope)});
-      for (ScopeId above = scope;; above = soup_.scopes[above].parent) {
-        within_[above][Senders] += own[Senders];
-        within_[above][Receivers] += own[Receivers];
-        if (above == unit_) break;
-      }
+      add(scope, own);
     }
-    for (const auto& [scope, sides] : within_) {
-      excluded += pairs(sides) *
-                  (int{separates(scope)} - int{scope != unit_ && separates(soup_.scopes[scope].parent)});
+    // Deepest first, each scope hands its offers up to its parent.
+    for (auto next = within_.begin(); next->first.second != top; next = within_.erase(next)) {
+      const ScopeId scope = next->first.second;
+      const ScopeId parent = soup_.scopes[scope].parent;
+      excluded += pairs(next->second) * (int{separates(scope)} - int{separates(parent)});
+      add(parent, next->second);
     }
-    return excluded;
+    return excluded + (separates(top) ? pairs(within_.begin()->second) : 0);
   }
 
  private:
   using Sides = std::array<std::int64_t, 2>;
   static std::int64_t pairs(const Sides& sides) { return sides[Senders] * sides[Receivers]; }
+
+  void add(ScopeId scope, const Sides& sides) {
+    Sides& sum = within_[{nestings_[scope].depth, scope}];
+    sum = {sum[Senders] + sides[Senders], sum[Receivers] + sides[Receivers]};
+  }
+
+  [[nodiscard]] ScopeId lowest_above(ScopeId a, ScopeId b) const {
+    while (a != b) {
+      ScopeId& deeper = nestings_[a].depth > nestings_[b].depth ? a : b;
+      deeper = soup_.scopes[deeper].parent;
+    }
+    return a;
+  }
 
   [[nodiscard]] bool separates(ScopeId scope) const {
     return soup_.scopes[scope].kind == ScopeKind::Choice && !copied(scope);
@@ -56,15 +77,14 @@ class ExclusionCounter {
 
   // Whether a second copy of what is in this scope would offer on the same port.
   [[nodiscard]] bool copied(ScopeId scope) const {
-    while (scope != unit_ && soup_.scopes[scope].kind != ScopeKind::Replication)
-      scope = soup_.scopes[scope].parent;
-    return soup_.scopes[scope].kind == ScopeKind::Replication && serial_ <= soup_.scopes[scope].shared_serial;
+    const ScopeId replication = nestings_[scope].replication;
+    return replication != kTopScope && serial_ <= soup_.scopes[replication].shared_serial;
   }
 
   const Soup& soup_;
-  ScopeId unit_;
+  std::span<const Nesting> nestings_;
   std::uint64_t serial_;
-  boost::unordered_flat_map<ScopeId, Sides> within_;
+  std::map<std::pair<std::uint32_t, ScopeId>, Sides, std::greater<>> within_;
 };
 
 std::vector<ScopeId> tentative_scopes_above(const Soup& soup, Frame frame) {
@@ -78,11 +98,19 @@ std::vector<ScopeId> tentative_scopes_above(const Soup& soup, Frame frame) {
 
 void Soup::seal(const Heap& heap, ScopeId unit) {
   thread_local std::vector<UnitOffer> offers;
+  thread_local std::vector<Nesting> nestings;  // By ScopeId.
   offers.clear();
+  nestings.resize(std::max(nestings.size(), scopes.size()));
+  nestings[scopes[unit].parent] = {};
   std::array<bool, 2> has_side{};
   bool has_counted = false;
   for_each_part(Part::scope(unit), [&](Part part) {
-    if (part.is_scope) return;
+    if (part.is_scope) {
+      const Nesting& outer = nestings[scopes[part.id].parent];
+      nestings[part.id] = {outer.depth + 1,
+                           scopes[part.id].kind == ScopeKind::Replication ? part.id : outer.replication};
+      return;
+    }
     const Site& site = frames.site(part.id);
     has_counted |= site.counted;
     for (std::uint32_t i = 0; i < site.branches.size; ++i) {
@@ -104,7 +132,7 @@ void Soup::seal(const Heap& heap, ScopeId unit) {
         std::find_if(first, offers.end(), [&](const UnitOffer& offer) { return offer.port != first->port; });
     if (std::any_of(first, last, [&](const UnitOffer& offer) { return offer.side != first->side; })) {
       const std::int64_t pairs =
-          ExclusionCounter(*this, unit, heap.serial(Value::name(first->port))).count({first, last});
+          ExclusionCounter(*this, nestings, heap.serial(Value::name(first->port))).count({first, last});
       if (pairs > 0) found.push_back({first->order, {first->port, pairs}});
     }
     first = last;

@@ -6,12 +6,17 @@
 #include <unordered_set>
 #include <vector>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 namespace nupi {
 namespace {
 
 constexpr std::size_t kLeastSlots = 16;
 
 std::uint32_t hash_of(std::span<const Value> items) {
+  constexpr std::size_t kLong = 8;
+  if (items.size() > kLong) return static_cast<std::uint32_t>(XXH3_64bits(items.data(), items.size_bytes()));
   std::uint64_t hash = items.size();
   for (const Value item : items) {
     hash = (hash ^ item.bits()) * 0x9E3779B97F4A7C15ULL;

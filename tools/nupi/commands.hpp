@@ -20,6 +20,7 @@ ExitStatus equiv_command(CommandLine& line);
 ExitStatus step_command(CommandLine& line);
 ExitStatus test_command(CommandLine& line);
 ExitStatus import_command(CommandLine& line);
+ExitStatus examples_command(CommandLine& line);
 ExitStatus lsp_command(CommandLine& line);
 
 struct Command {
@@ -40,6 +41,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"step", step_command, "Step through a run by hand, in the terminal or a browser"},
     {"test", test_command, "Run scenario tests under every schedule"},
     {"import", import_command, "Print another tool's model as .pi text"},
+    {"examples", examples_command, "List or copy the bundled models"},
     {"lsp", lsp_command, "Serve an editor through the Language Server Protocol"},
 });
 

@@ -14,14 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// An installed command has its own copy; one that runs from its build folder uses the source tree's.
-fs::path bundled_library() {
-  std::error_code error;
-  const fs::path executable = fs::read_symlink("/proc/self/exe", error);
-  const fs::path installed = executable.parent_path().parent_path() / "share/nupi/specs";
-  return !error && fs::is_directory(installed, error) ? installed : fs::path(NUPI_SOURCE_SPECS);
-}
-
 }  // namespace
 
 std::string dialect_list() {
@@ -29,6 +21,14 @@ std::string dialect_list() {
   for (const Dialect& dialect : dialects())
     entries.push_back(fmt::format("{} ({})", dialect.name, dialect.tools));
   return fmt::to_string(fmt::join(entries, ", "));
+}
+
+// An installed command has its own copy; one that runs from its build folder uses the source tree's.
+fs::path bundled_library() {
+  std::error_code error;
+  const fs::path executable = fs::read_symlink("/proc/self/exe", error);
+  const fs::path installed = executable.parent_path().parent_path() / "share/nupi/specs";
+  return !error && fs::is_directory(installed, error) ? installed : fs::path(NUPI_SOURCE_SPECS);
 }
 
 void add_model_flags(CommandLine& line, ModelFlags& flags) {

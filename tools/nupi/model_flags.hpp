@@ -19,6 +19,8 @@ struct ModelFlags {
   std::string from;   // A dialect, or empty.
 };
 
+std::filesystem::path bundled_library();
+
 void add_model_flags(CommandLine& line, ModelFlags& flags);
 
 // "mwb (Mobility Workbench, ABC), pifra (pifra), ..."

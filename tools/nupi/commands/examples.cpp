@@ -1,0 +1,56 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "model_flags.hpp"
+#include "support/files.hpp"
+
+namespace nupi::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> bundled_files(const fs::path& library) {
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::recursive_directory_iterator(library)) {
+    if (entry.is_regular_file()) files.push_back(entry.path().lexically_relative(library));
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+// The first sentence of the comment at the top, as far as its first line goes.
+std::string opening_words(const std::string& text) {
+  if (!text.starts_with("// ")) return "";
+  const std::string line = text.substr(3, text.find('\n') - 3);
+  const std::size_t stop = line.find(". ");
+  return stop != std::string::npos ? line.substr(0, stop + 1) : line.ends_with('.') ? line : line + " ...";
+}
+
+}  // namespace
+
+ExitStatus examples_command(CommandLine& line) {
+  std::optional<std::string> folder;
+  line.text({"--copy", "DIR", "Copy them all into this folder; a file that is there already is kept"},
+            folder);
+  line.parse({"nupi examples", "nupi examples --copy models"});
+
+  const fs::path library = bundled_library();
+  for (const fs::path& file : bundled_files(library)) {
+    const std::string text = read_file(library / file);
+    if (!folder) {
+      write_out(fmt::format("{:<40}{}\n", file.string(), opening_words(text)));
+    } else if (const fs::path target = *folder / file; !fs::exists(target)) {
+      fs::create_directories(target.parent_path());
+      write_file(target, text);
+    } else if (read_file(target) != text) {
+      write_err(fmt::format("kept your {}, which differs from the bundled one\n", target.string()));
+    }
+  }
+  if (folder) write_err(fmt::format("Try: nupi run {}\n", (*folder / fs::path("pass_bdi/demo.pi")).string()));
+  return ExitStatus::Fine;
+}
+
+}  // namespace nupi::cli
