@@ -4,7 +4,7 @@ project(nupi VERSION 0.1.0 LANGUAGES CXX)
 option(NUPI_TESTS "Build the tests" OFF)
 # Most of a file's time goes into its headers, so this makes a clean build about three times quicker.
 option(CMAKE_UNITY_BUILD "Compile the files of a library in batches" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 14)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 14 CACHE STRING "How many files make a batch; 0 for a whole library")
 option(NUPI_WERROR "Treat compiler warnings as errors" OFF)
 set(NUPI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

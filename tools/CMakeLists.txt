@@ -9,7 +9,12 @@ target_link_libraries(nupi PRIVATE ${libraries} CLI11::CLI11 PkgConfig::libedit 
 file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files}
                    COMMAND ${CMAKE_COMMAND} -DOUTPUT=page_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/web/embed.cmake)
+add_custom_target(page_files DEPENDS page_files.cpp)
+add_dependencies(nupi page_files)
 target_sources(nupi PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
+# The headers of CLI11, httplib and libedit stay out of the other files.
+set_property(SOURCE nupi/command_line.cpp nupi/step/server.cpp nupi/step/line_editor.cpp
+                    ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_property(SOURCE nupi/main.cpp nupi/simulate_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_VERSION="${PROJECT_VERSION}")
 set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURCE_SPECS="${PROJECT_SOURCE_DIR}/specs")

@@ -9,8 +9,6 @@
 namespace nupi {
 namespace {
 
-using Kind = Network::Link::Kind;
-
 constexpr std::uint32_t kLargestShownApart = 50;  // A larger crowd is one node.
 
 class NetworkBuilder {
@@ -32,7 +30,7 @@ class NetworkBuilder {
     }
     // A public name in a variable is as often a constant, so it is linked only if it is shown anyway.
     for (const auto& [node, name] : held_) {
-      if (channels_.contains(name)) link(node, name, Kind::Knows);
+      if (channels_.contains(name)) link(node, name, Network::Link::Kind::Knows);
     }
     return std::move(network_);
   }
@@ -45,10 +43,12 @@ class NetworkBuilder {
     for (const Party party : scene_.offers(process)) {
       if (const std::optional<NameId> channel = channel_of(scene_.machine(), party))
         link(node, *channel,
-             scene_.soup().frames.branch(party).kind == BranchKind::Input ? Kind::Receives : Kind::Sends);
+             scene_.soup().frames.branch(party).kind == BranchKind::Input ? Network::Link::Kind::Receives
+                                                                          : Network::Link::Kind::Sends);
     }
     for (const Frame frame : scene_.frames(process)) {
-      for (const NameId name : private_names_of(scene_.machine(), frame)) link(node, name, Kind::Knows);
+      for (const NameId name : private_names_of(scene_.machine(), frame))
+        link(node, name, Network::Link::Kind::Knows);
       link_channels_ahead(node, frame);
       for (const Value value : scene_.soup().frames.variables(frame)) {
         if (value.is_name()) held_.emplace_back(node, value.id());
@@ -62,7 +62,7 @@ class NetworkBuilder {
       if (form.kind != ProcessKind::Input && form.kind != ProcessKind::Output) return;
       const std::optional<Value> channel = foresight_.value_of(form.subject);
       if (channel && channel->is_name() && !is_observed(channel->id()))
-        link(node, channel->id(), Kind::Knows);
+        link(node, channel->id(), Network::Link::Kind::Knows);
     });
   }
 
@@ -71,7 +71,7 @@ class NetworkBuilder {
     return heap_.kind(root) == Heap::NameKind::Public && scene_.program().publics[root].observed;
   }
 
-  void link(std::uint32_t node, NameId name, Kind kind) {
+  void link(std::uint32_t node, NameId name, Network::Link::Kind kind) {
     const auto [entry, is_new] =
         channels_.try_emplace(name, static_cast<std::uint32_t>(network_.channels.size()));
     if (is_new) {
@@ -81,7 +81,7 @@ class NetworkBuilder {
     // An offer says more than knowing, and a node's offers come first.
     std::uint8_t& kinds = linked_[std::uint64_t{node} << 32U | entry->second];
     const auto bit = static_cast<std::uint8_t>(1U << static_cast<unsigned>(kind));
-    if (kind == Kind::Knows ? kinds != 0 : (kinds & bit) != 0) return;
+    if (kind == Network::Link::Kind::Knows ? kinds != 0 : (kinds & bit) != 0) return;
     kinds |= bit;
     network_.links.push_back({node, entry->second, kind});
   }
@@ -145,11 +145,11 @@ std::string to_dot(const Network& network) {
                         channel.is_private ? "dashed" : "solid");
   }
   for (const Network::Link& link : network.links) {
-    if (link.kind == Kind::Receives) {
+    if (link.kind == Network::Link::Kind::Receives) {
       text += fmt::format("  c{} -> p{};\n", link.channel, link.node);
     } else {
       text += fmt::format("  p{} -> c{}{};\n", link.node, link.channel,
-                          link.kind == Kind::Knows ? " [style=dotted, arrowhead=none]" : "");
+                          link.kind == Network::Link::Kind::Knows ? " [style=dotted, arrowhead=none]" : "");
     }
   }
   return text + "}\n";

@@ -6,11 +6,6 @@
 namespace nupi {
 namespace {
 
-struct TextHash {
-  using is_transparent = void;
-  std::size_t operator()(std::string_view text) const { return boost::hash<std::string_view>{}(text); }
-};
-
 template <class T>
 std::uint32_t append(std::vector<T>& pool, const T& item) {
   pool.push_back(item);
@@ -34,6 +29,11 @@ std::string_view formula_word(ExprKind kind) {
        "steps",  "_"});
   return kWords.at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(ExprKind::Implies));
 }
+
+struct TextHash {
+  using is_transparent = void;
+  std::size_t operator()(std::string_view text) const { return boost::hash<std::string_view>{}(text); }
+};
 
 struct Symbols::Index : boost::unordered_flat_map<std::string, Symbol, TextHash, std::equal_to<>> {};
 

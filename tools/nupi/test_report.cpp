@@ -40,13 +40,13 @@ std::string summary_of(const TestResult& result) {
 
 // A long story loses its internal messages, and then its start.
 std::string story_text(std::vector<Departure::Event> story) {
-  constexpr std::size_t kMostEvents = 30;
-  if (story.size() > kMostEvents)
+  constexpr std::size_t kMostStoryLines = 30;
+  if (story.size() > kMostStoryLines)
     std::erase_if(story, [](const Departure::Event& event) { return event.internal; });
   std::string text = story.empty() ? "" : "  up to there:\n";
-  if (story.size() > kMostEvents)
-    text += fmt::format("    ... {} ...\n", counted(story.size() - kMostEvents, "earlier event"));
-  for (const Departure::Event& event : std::span(story).last(std::min(story.size(), kMostEvents)))
+  if (story.size() > kMostStoryLines)
+    text += fmt::format("    ... {} ...\n", counted(story.size() - kMostStoryLines, "earlier event"));
+  for (const Departure::Event& event : std::span(story).last(std::min(story.size(), kMostStoryLines)))
     text += fmt::format("    t = {:<4g} {}\n", event.time, event.text);
   return text;
 }

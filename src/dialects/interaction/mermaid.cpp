@@ -8,16 +8,16 @@
 namespace nupi::uml {
 namespace {
 
-namespace rules = grammar::mermaid;
+namespace mermaid_rules = grammar::mermaid;
 
-Kind kind_of(std::string_view shaft, std::string_view head) {
+Kind mermaid_kind(std::string_view shaft, std::string_view head) {
   if (head == ")") return Kind::Signal;
   if (shaft == "--") return Kind::Reply;
   return head == "x" || head == "X" || head == "//" || head == "\\\\" ? Kind::Signal : Kind::Call;
 }
 
 std::string_view label_of(std::string_view text) {
-  const auto wrapped = match<rules::wrap>(text);
+  const auto wrapped = match<mermaid_rules::wrap>(text);
   return wrapped ? (*wrapped)[Field::Text] : text;
 }
 
@@ -28,13 +28,13 @@ class MermaidReader {
 
   Interaction run() {
     while (const auto line = page_.next_line()) {
-      if (!begun_ && match<rules::front_matter>(*line)) {
-        skip_to<rules::front_matter>(*line);
-      } else if (match<rules::directive>(*line)) {
-        if (!match<rules::directive_end>(*line)) skip_to<rules::directive_end>(*line);
-      } else if (match<rules::description>(*line)) {
-        if (!match<rules::description_end>(*line)) skip_to<rules::description_end>(*line);
-      } else if (!match<rules::fence>(*line)) {
+      if (!begun_ && match<mermaid_rules::front_matter>(*line)) {
+        skip_to<mermaid_rules::front_matter>(*line);
+      } else if (match<mermaid_rules::directive>(*line)) {
+        if (!match<mermaid_rules::directive_end>(*line)) skip_to<mermaid_rules::directive_end>(*line);
+      } else if (match<mermaid_rules::description>(*line)) {
+        if (!match<mermaid_rules::description_end>(*line)) skip_to<mermaid_rules::description_end>(*line);
+      } else if (!match<mermaid_rules::fence>(*line)) {
         read_line(*line);
       }
     }
@@ -55,45 +55,45 @@ class MermaidReader {
 
   void read_line(std::string_view line) {
     while (!line.empty()) {
-      if (const auto comment = match<rules::comment>(line)) {
+      if (const auto comment = match<mermaid_rules::comment>(line)) {
         builder_.remark((*comment)[Field::Text]);
         return;
       }
       if (!begun_) {
-        const auto header = match<rules::header>(line);
+        const auto header = match<mermaid_rules::header>(line);
         if (!header)
           refuse(page_.span_of(line), "syntax", "a Mermaid sequence diagram starts with 'sequenceDiagram'");
         begun_ = true;
         line = (*header)[Field::Text];
         continue;
       }
-      const Fields split = *match<rules::statement>(line);
+      const Fields split = *match<mermaid_rules::statement>(line);
       read(trimmed(split[Field::Word]));
       line = trimmed(split[Field::Text]);
     }
   }
 
   void read(std::string_view line) {
-    if (line.empty() || match<rules::layout>(line)) return;
-    if (const auto participant = match<rules::participant>(line)) {
+    if (line.empty() || match<mermaid_rules::layout>(line)) return;
+    if (const auto participant = match<mermaid_rules::participant>(line)) {
       const LifelineId id =
           builder_.lifeline((*participant)[Field::Name], label_of((*participant)[Field::Title]));
       if (!(*participant)[Field::Marks].empty()) builder_.create(line, id);
-    } else if (const auto event = match<rules::life_event>(line)) {
+    } else if (const auto event = match<mermaid_rules::life_event>(line)) {
       if (lower_case((*event)[Field::Word]) == "destroy")
         doomed_[builder_.lifeline((*event)[Field::Name])] = line;
-    } else if (const auto frame = match<rules::fragment>(line)) {
+    } else if (const auto frame = match<mermaid_rules::fragment>(line)) {
       read_frame(line, lower_case((*frame)[Field::Word]), label_of((*frame)[Field::Text]));
-    } else if (match<rules::fragment_end>(line)) {
+    } else if (match<mermaid_rules::fragment_end>(line)) {
       builder_.close(line);
-    } else if (const auto note = match<rules::note>(line)) {
+    } else if (const auto note = match<mermaid_rules::note>(line)) {
       const LifelineId left = builder_.lifeline((*note)[Field::Left]);
       const LifelineId right =
           (*note)[Field::Right].empty() ? left : builder_.lifeline((*note)[Field::Right]);
       builder_.note(left == right ? left : kOutside, label_lines(label_of((*note)[Field::Text])));
-    } else if (const auto message = match<rules::message>(line)) {
+    } else if (const auto message = match<mermaid_rules::message>(line)) {
       read_message(line, *message);
-    } else if (match<rules::header>(line)) {
+    } else if (match<mermaid_rules::header>(line)) {
       refuse(page_.span_of(line), "unsupported", "this is a second diagram", "give each a file of its own");
     } else {
       refuse(page_.span_of(line), "syntax", "this is not a statement of a Mermaid sequence diagram",
@@ -126,7 +126,8 @@ class MermaidReader {
       std::swap(from, to);
       head = tail;
     }
-    builder_.message(line, kind_of(message[Field::Shaft], head), from, to, label_of(message[Field::Text]));
+    builder_.message(line, mermaid_kind(message[Field::Shaft], head), from, to,
+                     label_of(message[Field::Text]));
     for (const LifelineId id : {from, to}) {
       if (const auto doomed = doomed_.extract(id)) builder_.destroy(doomed.mapped(), id);
     }

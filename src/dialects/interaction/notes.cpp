@@ -9,7 +9,7 @@
 namespace nupi::uml {
 namespace {
 
-namespace rules = grammar::diagram;
+namespace diagram_rules = grammar::diagram;
 
 std::uint32_t index_of(const Lifeline& lifeline, std::string_view proposition) {
   const auto found = std::ranges::find(lifeline.propositions, composed(proposition), &Proposition::name);
@@ -20,7 +20,7 @@ std::uint32_t index_of(const Lifeline& lifeline, std::string_view proposition) {
 
 std::vector<Fields> pieces_of(std::string_view text) {
   std::vector<Fields> pieces;
-  while (const auto piece = match<rules::piece>(text)) {
+  while (const auto piece = match<diagram_rules::piece>(text)) {
     pieces.push_back(*piece);
     text = (*piece)[Field::Text];
   }
@@ -55,7 +55,7 @@ LifelineId Builder::find_lifeline(std::string_view name) const {
 void Builder::note(LifelineId owner, std::span<const std::string_view> lines) {
   std::map<LifelineId, Statement> notes;
   for (const std::string_view line : lines) {
-    if (!match<rules::like_change>(line)) {
+    if (!match<diagram_rules::like_change>(line)) {
       remark(line);
     } else if (!read_changes(owner, line, notes)) {
       doubtful_.emplace_back(line, owner);
@@ -76,7 +76,7 @@ bool Builder::read_changes(LifelineId owner, std::string_view line, std::map<Lif
   constexpr std::size_t kMaxPropositions = 256;
   std::vector<std::pair<LifelineId, Fields>> items;
   for (std::string_view rest = line; !rest.empty(); rest = items.back().second[Field::Text]) {
-    const auto item = match<rules::change>(rest);
+    const auto item = match<diagram_rules::change>(rest);
     if (!item) return false;
     const LifelineId id = (*item)[Field::Left].empty() ? owner : find_lifeline((*item)[Field::Left]);
     if (id == kOutside) return false;
@@ -101,13 +101,13 @@ bool Builder::read_changes(LifelineId owner, std::string_view line, std::map<Lif
 }
 
 void Builder::remark(std::string_view line) {
-  auto found = match<rules::start_or_final>(line);
+  auto found = match<diagram_rules::start_or_final>(line);
   const bool is_final = found && (*found)[Field::Name] == "Final";
   if (found && (*found)[Field::Word] == ":") {
     doubtful_.emplace_back(line, kOutside);
     return;
   }
-  if (!found) found = match<rules::property>(line);
+  if (!found) found = match<diagram_rules::property>(line);
   if (!found) return;
   interaction_.requirements.push_back({composed((*found)[Field::Name]), page_.span_of((*found)[Field::Name]),
                                        page_.span_of((*found)[Field::Text]), is_final});
@@ -129,13 +129,14 @@ void Builder::settle_doubts() {
       interaction_.lifelines, [](const Lifeline& lifeline) { return !lifeline.propositions.empty(); });
   for (const auto& [line, owner] : doubtful_) {
     const Span span = page_.span_of(line);
-    if (const auto formula = match<rules::start_or_final>(line)) {
+    if (const auto formula = match<diagram_rules::start_or_final>(line)) {
       if (mentions_proposition(line, owner))
         refuse(span, "syntax", fmt::format("write '{} =' before a formula", (*formula)[Field::Name]));
     } else if (owner != kOutside && mentions_proposition(line, owner)) {
       refuse(span, "syntax", "this note names a proposition, but is not a list of changes",
              "write it as in 'set Get, clear Waiting'");
-    } else if (match<rules::change>(line) && (has_propositions || !interaction_.requirements.empty())) {
+    } else if (match<diagram_rules::change>(line) &&
+               (has_propositions || !interaction_.requirements.empty())) {
       refuse(span, "syntax", "it is not clear whose proposition this note changes",
              "put the note over one lifeline, or use the name that its messages use, as in 'set Client.Get'");
     }

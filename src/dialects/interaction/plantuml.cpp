@@ -8,14 +8,14 @@
 namespace nupi::uml {
 namespace {
 
-namespace rules = grammar::plantuml;
+namespace plantuml_rules = grammar::plantuml;
 
 bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 bool has_any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
-Kind kind_of(std::string_view shaft, std::string_view head) {
+Kind plantuml_kind(std::string_view shaft, std::string_view head) {
   if (std::ranges::count(shaft, '-') > 1 || has(shaft, "dashed") || has(shaft, "dotted")) return Kind::Reply;
   return has(head, ">>") || has(head, "<<") || has(head, "//") || has(head, "\\\\") ? Kind::Signal
                                                                                     : Kind::Call;
@@ -30,13 +30,13 @@ class PlantUmlReader {
     // Text round the two marks is no part of the diagram. A diagram from Markdown may lack both.
     std::optional<std::string_view> begin;
     if (has(lower_case(page_.text()), "startuml")) {
-      begin = seek<rules::begin>();
+      begin = seek<plantuml_rules::begin>();
       if (!begin) refuse(page_.span_of(page_.text().substr(0, 0)), "syntax", "'@startuml' must start a line");
     }
     std::optional<std::string_view> line;
-    while ((line = page_.next_line()) && !match<rules::end>(*line)) read(without_comments(*line));
+    while ((line = page_.next_line()) && !match<plantuml_rules::end>(*line)) read(without_comments(*line));
     if (begin && !line) refuse(page_.span_of(*begin), "syntax", "this diagram has no '@enduml'");
-    if (const auto second = seek<rules::begin>())
+    if (const auto second = seek<plantuml_rules::begin>())
       refuse(page_.span_of(*second), "unsupported", "this is a second diagram",
              "give each a file of its own");
     return builder_.finish();
@@ -57,7 +57,7 @@ class PlantUmlReader {
 
   std::string_view line_within(std::string_view opening) {
     const auto line = page_.next_line();
-    if (!line || match<rules::end>(*line))
+    if (!line || match<plantuml_rules::end>(*line))
       refuse(page_.span_of(opening), "syntax", "this block is never closed");
     return *line;
   }
@@ -92,7 +92,7 @@ class PlantUmlReader {
       refuse(span, "unsupported", "PlantUML's preprocessor is not supported",
              "expand the file first, with 'plantuml -preproc', or remove the line if it only sets a style");
     }
-    if (match<rules::reference>(line))
+    if (match<plantuml_rules::reference>(line))
       refuse(span, "unsupported", "'ref' is not supported", "write out the messages that it stands for");
     refuse(span, "syntax", "this is not a line of a PlantUML sequence diagram",
            "a message is written 'Client -> Server : text'");
@@ -100,18 +100,18 @@ class PlantUmlReader {
 
   bool read_event(std::string_view line) {
     std::optional<Fields> found;
-    if (found = match<rules::message>(line); found && read_message(line, *found)) return true;
-    if (found = match<rules::participant>(line); found) {
+    if (found = match<plantuml_rules::message>(line); found && read_message(line, *found)) return true;
+    if (found = match<plantuml_rules::participant>(line); found) {
       const LifelineId id = builder_.lifeline((*found)[Field::Name], (*found)[Field::Title]);
       if (!(*found)[Field::Word].empty()) builder_.create(line, id);
-      if (!(*found)[Field::Marks].empty()) block<rules::participant_end>(line);
-    } else if (found = match<rules::life_event>(line); found) {
+      if (!(*found)[Field::Marks].empty()) block<plantuml_rules::participant_end>(line);
+    } else if (found = match<plantuml_rules::life_event>(line); found) {
       read_life_event(line, *found);
-    } else if (found = match<rules::short_life_event>(line); found) {
+    } else if (found = match<plantuml_rules::short_life_event>(line); found) {
       read_life_event(line, *found);
-    } else if (found = match<rules::reply>(line); found) {
+    } else if (found = match<plantuml_rules::reply>(line); found) {
       read_return(line, (*found)[Field::Text]);
-    } else if (found = match<rules::autoactivate>(line); found) {
+    } else if (found = match<plantuml_rules::autoactivate>(line); found) {
       autoactivate_ = lower_case((*found)[Field::Word]) == "on";
     }
     return found.has_value();
@@ -119,7 +119,7 @@ class PlantUmlReader {
 
   LifelineId party(std::string_view text) {
     if (text.empty()) return kOutside;
-    const Fields naming = *match<rules::naming>(text);
+    const Fields naming = *match<plantuml_rules::naming>(text);
     return builder_.lifeline(naming[Field::Name], naming[Field::Title]);
   }
 
@@ -138,7 +138,7 @@ class PlantUmlReader {
       std::swap(head, tail);
     }
 
-    const Kind kind = kind_of(message[Field::Shaft], head);
+    const Kind kind = plantuml_kind(message[Field::Shaft], head);
     const std::string_view marks = message[Field::Marks];
     const bool is_lost = has_any(head, "xX") && ends.from != kOutside;
     if (has(marks, "*") && ends.to != kOutside) builder_.create(line, ends.to);
@@ -180,52 +180,52 @@ class PlantUmlReader {
   }
 
   bool read_note(std::string_view line) {
-    const auto note = match<rules::note>(line);
+    const auto note = match<plantuml_rules::note>(line);
     if (!note) return false;
     std::vector<LifelineId> over;
     for (std::string_view rest = (*note)[Field::Left]; !rest.empty();) {
-      const Fields next = *match<rules::next_party>(rest);
+      const Fields next = *match<plantuml_rules::next_party>(rest);
       over.push_back(party(next[Field::Left]));
       rest = next[Field::Text];
     }
     builder_.note(over.size() == 1 ? over[0] : kOutside, (*note)[Field::Marks].empty()
-                                                             ? block<rules::note_end>(line)
+                                                             ? block<plantuml_rules::note_end>(line)
                                                              : label_lines((*note)[Field::Text]));
     return true;
   }
 
   bool read_layout(std::string_view line) {
-    if (match<rules::text_block>(line) || match<rules::legend>(line)) {
-      for (const std::string_view text : block<rules::text_block_end>(line)) builder_.remark(text);
-    } else if (match<rules::style_block>(line)) {
-      if (!match<rules::style_block_end>(line)) block<rules::style_block_end>(line);
-    } else if (match<rules::picture>(line)) {
-      if (!match<rules::picture_end>(line)) block<rules::picture_end>(line);
-    } else if (match<rules::braced_block>(line)) {
+    if (match<plantuml_rules::text_block>(line) || match<plantuml_rules::legend>(line)) {
+      for (const std::string_view text : block<plantuml_rules::text_block_end>(line)) builder_.remark(text);
+    } else if (match<plantuml_rules::style_block>(line)) {
+      if (!match<plantuml_rules::style_block_end>(line)) block<plantuml_rules::style_block_end>(line);
+    } else if (match<plantuml_rules::picture>(line)) {
+      if (!match<plantuml_rules::picture_end>(line)) block<plantuml_rules::picture_end>(line);
+    } else if (match<plantuml_rules::braced_block>(line)) {
       const auto opened = [](std::string_view text) {
         return std::ranges::count(text, '{') - std::ranges::count(text, '}');
       };
       for (auto depth = opened(line); depth > 0;) depth += opened(line_within(line));
     } else {
-      return match<rules::layout>(line) || match<rules::box_end>(line);
+      return match<plantuml_rules::layout>(line) || match<plantuml_rules::box_end>(line);
     }
     return true;
   }
 
   bool read_frame(std::string_view line) {
-    if (match<rules::fragment_end>(line)) {
+    if (match<plantuml_rules::fragment_end>(line)) {
       builder_.close(line);
       last_.reset();
       return true;
     }
-    const auto frame = match<rules::fragment>(line);
+    const auto frame = match<plantuml_rules::fragment>(line);
     if (!frame) return false;
     std::string word = lower_case((*frame)[Field::Word]);
     std::string_view label = (*frame)[Field::Text];
-    if (const auto title = word == "group" ? match<rules::group_title>(label) : std::nullopt) {
+    if (const auto title = word == "group" ? match<plantuml_rules::group_title>(label) : std::nullopt) {
       word = lower_case((*title)[Field::Word]);
       label = (*title)[Field::Text];
-      if (!match<rules::fragment>(word))
+      if (!match<plantuml_rules::fragment>(word))
         refuse(page_.span_of(line), "unsupported", fmt::format("the operator '{}' is not supported", word));
     }
     if (word == "else" || word == "also") {

@@ -13,11 +13,10 @@ namespace {
 using bisimulation::Bisimilarity;
 using bisimulation::Equivalence;
 using bisimulation::Question;
-using Verdict = Equivalence::Verdict;
 
 // By Bisimilarity, and by Verdict.
 constexpr auto kKinds = std::to_array<std::string_view>({"early", "late", "open"});
-constexpr auto kVerdicts = std::to_array<std::string_view>({"equivalent", "different", "unknown"});
+constexpr auto kAnswers = std::to_array<std::string_view>({"equivalent", "different", "unknown"});
 constexpr std::array kStatuses{ExitStatus::Fine, ExitStatus::ModelAtFault, ExitStatus::NoAnswer};
 
 struct EquivFlags {
@@ -28,7 +27,7 @@ struct EquivFlags {
   std::vector<std::string> distinct;
 };
 
-EquivFlags parse_flags(CommandLine& line) {
+EquivFlags parse_equiv_flags(CommandLine& line) {
   EquivFlags flags;
   flags.model.open = true;
   std::array<bool, 3> kinds{};
@@ -146,7 +145,7 @@ Model load_files(const EquivFlags& flags, Question& question) {
 }
 
 struct Answer {
-  Verdict verdict;
+  Equivalence::Verdict verdict;
   std::string text;
   Json json;
 };
@@ -154,7 +153,7 @@ struct Answer {
 // For a verdict other than "equivalent".
 std::string reason_of(const Equivalence& result, const Question& question) {
   constexpr std::size_t kMostShown = 40;
-  if (result.verdict == Verdict::Unknown)
+  if (result.verdict == Equivalence::Verdict::Unknown)
     return fmt::format("The search found no difference, but is not complete: {}.\n", cause_of(result.cutoff));
   std::string text;
   if (const auto& distinction = result.distinction) {
@@ -188,8 +187,8 @@ Answer answer(const Model& model, Question question, const EquivFlags& flags) {
 
   const std::string relation = fmt::format("{} {}", question.relation.weak ? "weak" : "strong",
                                            kKinds[static_cast<std::size_t>(question.relation.kind)]);
-  const std::string_view verdict = kVerdicts[static_cast<std::size_t>(result.verdict)];
-  std::string reason = result.verdict == Verdict::Equivalent ? "" : reason_of(result, question);
+  const std::string_view verdict = kAnswers[static_cast<std::size_t>(result.verdict)];
+  std::string reason = result.verdict == Equivalence::Verdict::Equivalent ? "" : reason_of(result, question);
   Answer made{
       result.verdict,
       fmt::format(
@@ -245,7 +244,7 @@ ExitStatus answer_queries(const CommandLine& line, const EquivFlags& flags) {
 }  // namespace
 
 ExitStatus equiv_command(CommandLine& line) {
-  const EquivFlags flags = parse_flags(line);
+  const EquivFlags flags = parse_equiv_flags(line);
   if (flags.subjects.size() == 1) return answer_queries(line, flags);
 
   Question question{.relation = flags.relation};

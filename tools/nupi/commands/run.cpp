@@ -23,16 +23,15 @@ struct RunFlags {
   std::optional<std::string> trace;
 };
 
-RunFlags parse_flags(CommandLine& line) {
+RunFlags parse_run_flags(CommandLine& line) {
   RunFlags flags;
   line.positional("FILE", flags.path, "The model; - is standard input");
   line.count({"--seed", "S", "The seed of the scheduler and the draws (default: 1)"}, flags.seed);
   line.count({"--steps", "N", "Stop after this many steps"}, flags.steps);
   line.real({"--until", "T", "Stop after the steps at this time"}, flags.until);
   add_measure_flags(line, flags.measures);
-  line.count(
-      {"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 5 at rest)"},
-      flags.listed);
+  line.count({"--list", "N", "List up to N of the processes left at the end (default: 200 stuck, 5 at rest)"},
+             flags.listed);
   line.text({"--trace", "OUT", "Write each step to this file, for 'nupi step --replay'"}, flags.trace);
   add_memory_flag(line, flags.memory);
   add_model_flags(line, flags.model);
@@ -76,7 +75,7 @@ Json waiting_json(const Leftovers& leftovers, const Program& program) {
 }  // namespace
 
 ExitStatus run_command(CommandLine& line) {
-  const RunFlags flags = parse_flags(line);
+  const RunFlags flags = parse_run_flags(line);
   const auto model = std::make_shared<const Model>(
       load_model(flags.path, flags.model, load_options(flags.model, flags.measures)));
   const Measures measures =

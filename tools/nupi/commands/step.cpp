@@ -19,7 +19,7 @@ struct StepFlags {
   std::optional<std::uint64_t> memory;
 };
 
-StepFlags parse_flags(CommandLine& line) {
+StepFlags parse_step_flags(CommandLine& line) {
   StepFlags flags;
   line.positional("FILE", flags.path, "The model; - is standard input");
   line.count({"--seed", "S", "The seed of random steps and draws (default: 1)"}, flags.seed);
@@ -76,7 +76,7 @@ ExitStatus step(StepFlags flags) {
 
 ExitStatus step_command(CommandLine& line) {
   try {
-    return step(parse_flags(line));
+    return step(parse_step_flags(line));
   } catch (const TraceError& error) {
     write_err(error.what() + std::string("\n"));
     return ExitStatus::BadInput;

@@ -27,7 +27,7 @@ struct TestFlags {
   std::uint64_t seed = 1;
 };
 
-TestFlags parse_flags(CommandLine& line) {
+TestFlags parse_test_flags(CommandLine& line) {
   TestFlags flags;
   line.positionals("PATH", flags.paths, "Files, or folders to search for .pi files; - is standard input");
   line.texts({"--filter", "TEXT", "Run only the tests with this in their name or goal"}, flags.filters);
@@ -215,7 +215,7 @@ class TestRun {
 
 ExitStatus test_command(CommandLine& line) {
   constexpr std::size_t kBranchesListed = 10;
-  const TestFlags flags = parse_flags(line);
+  const TestFlags flags = parse_test_flags(line);
   std::optional<FileWriter> junit;
   if (flags.junit) junit.emplace(*flags.junit);
   const std::vector<std::string> files = files_named(flags.paths);

@@ -27,7 +27,7 @@ struct VerifyFlags {
   std::optional<std::string> diagram;
 };
 
-VerifyFlags parse_flags(CommandLine& line) {
+VerifyFlags parse_verify_flags(CommandLine& line) {
   VerifyFlags flags;
   line.positional("FILE", flags.path, "The model; - is standard input");
   line.texts({"--ctl", "FORMULA", "Check this formula, and not the file's properties"}, flags.formulas);
@@ -197,7 +197,7 @@ ExitStatus print_findings(const Verification& result, const Formulas& formulas,
 }  // namespace
 
 ExitStatus verify_command(CommandLine& line) {
-  const VerifyFlags flags = parse_flags(line);
+  const VerifyFlags flags = parse_verify_flags(line);
   LoadOptions options = load_options(flags.model);
   options.formulas = flags.formulas;
   options.formulas.emplace_back(kNoDeadlock);

@@ -65,7 +65,7 @@ void expect_nothing(std::string_view argument) {
 }
 
 std::span<const Shell::Command> Shell::commands() {
-  static constexpr auto kCommands = std::to_array<Command>({
+  static constexpr auto kShellCommands = std::to_array<Command>({
       {"back", "undo", "[N]", &Shell::back, "Undo one step, or N"},
       {"forward", "redo", "[N]", &Shell::forward, "Redo one step, or N"},
       {"goto", "", "N|start|end", &Shell::go_to, "Go to the state after step N"},
@@ -92,7 +92,7 @@ std::span<const Shell::Command> Shell::commands() {
       {"help", "?", "[COMMAND]", &Shell::help, "List the commands"},
       {"quit", "exit", "", &Shell::quit, "Leave"},
   });
-  return kCommands;
+  return kShellCommands;
 }
 
 Shell::Shell(Stepper& stepper, Voice voice, ShellOptions options)
