@@ -24,6 +24,6 @@ nupi_library(embed PRIVATE nupi_logic)
 
 # The machine's loops run two or three times, so setting up vectors or a call of memcpy costs more than it saves.
 target_compile_options(nupi_machine PRIVATE
-  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)
+  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)
 # What is inlined into a step must not depend on which files share its batch.
 set_property(SOURCE machine/steps.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

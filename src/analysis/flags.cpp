@@ -49,6 +49,7 @@ void resolve_flag(ExprId id, Model& model, Diagnostics& diagnostics) {
   if (definition.body == kNone) return;
   if (auto fault = check_head(terms, definition, name, span)) diagnostics.push_back(*std::move(fault));
   std::vector<ExprId> patterns;
+  patterns.reserve(definition.parameters.size);
   for (std::uint32_t i = 0; i < definition.parameters.size; ++i) {
     patterns.push_back(terms.add(i == flag->parameter
                                      ? Expr{.kind = ExprKind::Boolean, .span = span, .integer = 1}

@@ -22,8 +22,9 @@ std::size_t skip_character(std::string_view& text) {
 Json position_of(const Sources& sources, FileId file, std::uint32_t offset) {
   const std::uint32_t line = sources.position({file, offset, offset}).line;
   std::size_t units = 0;
-  for (std::string_view before(sources.line(file, line).data(), sources.text(file).data() + offset);
-       !before.empty();) {
+  const auto start =
+      static_cast<std::uint32_t>(sources.line(file, line).begin() - sources.text(file).begin());
+  for (std::string_view before = sources.text(Span{file, start, offset}); !before.empty();) {
     units += skip_character(before);
   }
   return Json().set("line", line - 1).set("character", units);

@@ -27,21 +27,17 @@ class Held {
 }  // namespace
 
 Meter::Meter(const Measures& measures, Machine& machine)
-    : measures_(measures),
-      machine_(machine),
-      next_(machine.observer),
+    : Relay(machine),
+      measures_(measures),
       calculator_(measures.calculator),
       tallies_(measures, machine),
       histories_(measures.histories.size()),
       open_(measures.histories) {
-  if (!measures.events.empty() || !open_.empty() || measures.stop != kNone) machine.observer = this;
+  if (measures.events.empty() && open_.empty() && measures.stop == kNone) stand_aside();
   if (!measures.heads.empty()) machine.watch_heads(&tallies_);
 }
 
-Meter::~Meter() {
-  machine_.observer = next_;
-  machine_.watch_heads(nullptr);
-}
+Meter::~Meter() { machine_.watch_heads(nullptr); }
 
 End Meter::run(const Bounds& bounds) {
   try {
@@ -58,12 +54,8 @@ void Meter::read(double time, std::vector<Reading>& readings) {
   for (const GaugeId root : measures_.roots) readings.push_back(reading(root));
 }
 
-void Meter::stepping(const Step& step) {
-  if (next_ != nullptr) next_->stepping(step);
-}
-
 void Meter::sent(NameId channel, std::span<const Value> message) {
-  if (next_ != nullptr) next_->sent(channel, message);
+  Relay::sent(channel, message);
   if (failure_ || measures_.events.empty()) return;
   try {
     tallies_.sent(channel, message);
@@ -72,25 +64,13 @@ void Meter::sent(NameId channel, std::span<const Value> message) {
   }
 }
 
-void Meter::drew(Value value) {
-  if (next_ != nullptr) next_->drew(value);
-}
-
 void Meter::entered(DefinitionId definition, std::span<const Value> arguments) {
-  if (next_ != nullptr) next_->entered(definition, arguments);
+  Relay::entered(definition, arguments);
   tallies_.entered(definition, arguments);
 }
 
-void Meter::resuming(Frame frame) {
-  if (next_ != nullptr) next_->resuming(frame);
-}
-
-void Meter::made(Frame frame) {
-  if (next_ != nullptr) next_->made(frame);
-}
-
 void Meter::stepped() {
-  if (next_ != nullptr) next_->stepped();
+  Relay::stepped();
   look();
   if (stopped_) throw Stop();
 }

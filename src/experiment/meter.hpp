@@ -4,10 +4,11 @@
 
 #include "experiment/reading.hpp"
 #include "experiment/tallies.hpp"
+#include "machine/relay.hpp"
 
 namespace nupi {
 
-class Meter : Observer {
+class Meter : Relay {
  public:
   // The machine must be new, and run the measures' program. An observer that it has goes on hearing.
   Meter(const Measures& measures, Machine& machine);
@@ -33,12 +34,10 @@ class Meter : Observer {
   };
   using Result = std::optional<Value>;
 
-  void stepping(const Step& step) override;
   void sent(NameId channel, std::span<const Value> message) override;
-  void drew(Value value) override;
+
   void entered(DefinitionId definition, std::span<const Value> arguments) override;
-  void resuming(Frame frame) override;
-  void made(Frame frame) override;
+
   void stepped() override;
 
   void look();
@@ -57,8 +56,7 @@ class Meter : Observer {
   [[nodiscard]] std::int64_t population(const Gauge& gauge) const;
 
   const Measures& measures_;
-  Machine& machine_;
-  Observer* next_;
+
   std::optional<Calculator> calculator_;
   Tallies tallies_;
   std::vector<History> histories_;

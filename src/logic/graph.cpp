@@ -96,7 +96,8 @@ StateSet Graph::exists_always(StateSet within) const {
     lost.pop_back();
     within[to] = 0;
     for (const StateId from : predecessors(to)) {
-      if (ways[from] > 0 && --ways[from] == 0) lost.push_back(from);
+      if (ways[from] == 0) continue;
+      if (--ways[from] == 0) lost.push_back(from);
     }
   }
   return within;

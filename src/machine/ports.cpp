@@ -22,10 +22,13 @@ void Ports::refresh_dirty() {
     port.dirty = false;
     const std::uint64_t weight = pairs(id);
     const std::optional<double>& rate = extras_[port.extra].rate;
-    if (weight == 0 || rate == 0) {
+    if (port.state == State::Rated && weight != 0) {
+      rated_.set(port.slot, *rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+    } else if (weight == 0 || rate == 0) {
       leave(port);
     } else if (rate) {
-      if (std::exchange(port.state, State::Rated) != State::Rated) port.slot = rated_.add(id);
+      port.state = State::Rated;
+      port.slot = rated_.add(id);
       rated_.set(port.slot, *rate * static_cast<double>(static_cast<std::int64_t>(weight)));
     } else if (weight == 1) {
       if (port.state == State::Single) continue;

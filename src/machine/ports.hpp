@@ -55,7 +55,7 @@ class Ports {
     port = {};
   }
 
-  // Offers. The commonest changes, to and from one pair, are made at once, and the others wait for `refresh`.
+  // Offers. The commonest changes of weight are made at once, and the others wait for `refresh`.
   [[gnu::always_inline]] Offer add(NameId id, Side side, Party party) {
     Port& port = ports_[id];
     Queue& queue = port.queues[side];
@@ -73,7 +73,7 @@ class Ports {
     if (other.size == 1 && position == 0 && !port.special && port.state == State::Idle) {
       enter_single(id, port);
     } else if (other.size != 0 || other.standing) {
-      touch(id, port);
+      reweigh(id, port);
     }
     return {id, position};
   }
@@ -89,7 +89,7 @@ class Ports {
     if (port.state == State::Single && !port.special) {
       leave_single(port);
     } else if (other.size != 0 || other.standing) {
-      touch(offer.port, port);
+      reweigh(offer.port, port);
     }
   }
   // Pairs that cannot meet, because they are branches of one choice.
@@ -125,6 +125,7 @@ class Ports {
     if (several_.total() != 0) {
       const std::uint64_t point = random.below(instant_steps());
       if (point >= single_.size()) return several_.pick(point - single_.size(), random);
+      if (single_.size() < Random::kSteadyFrom) return single_[point];
     }
     return single_[random.steadily_below(single_.size())];
   }
@@ -133,7 +134,12 @@ class Ports {
     const Queue& queue = ports_[id].queues[side];
     if (queue.order == 0 && !queue.standing) [[likely]]
       return {{queue.first, queue.branch}};
-    return member(id, side, static_cast<std::uint32_t>(random.below(count(id, side))));
+    if (!queue.standing) return {spilled_.at<Party>(queue.first)[random.below(queue.size)]};
+    // Which member of a lone crowd it is matters only if the crowd can be on both sides.
+    const Extra& more = extras_[ports_[id].extra];
+    const std::uint32_t all = queue.size + more.in_crowds[side];
+    if (more.crowds[side][0].size == all && more.excluded == 0) return {more.crowds[side][0].party};
+    return member(id, side, static_cast<std::uint32_t>(random.below(all)));
   }
 
   // For a pick that is still some steps away. The port may have changed or closed by now.
@@ -164,9 +170,10 @@ class Ports {
   }
   [[nodiscard]] std::uint64_t pairs(NameId id) const {
     const Port& port = ports_[id];
-    const std::uint64_t all =
-        std::uint64_t{count(id, Senders)} * (count(id, Receivers) + (observed(id) ? 1 : 0));
-    return port.special ? all - extras_[port.extra].excluded : all;
+    const Extra& more = extras_[port.extra];
+    const std::uint64_t senders = port.queues[Senders].size + more.in_crowds[Senders];
+    return senders * (port.queues[Receivers].size + more.in_crowds[Receivers] + (observed(id) ? 1 : 0)) -
+           more.excluded;
   }
   // Those that are stored come first, then each crowd's.
   [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
@@ -239,6 +246,14 @@ class Ports {
 
   void touch(NameId id, Port& port) {
     if (!std::exchange(port.dirty, true)) dirty_.push_back(id);
+  }
+  [[gnu::always_inline]] void reweigh(NameId id, Port& port) {
+    const std::uint64_t weight = std::uint64_t{port.queues[Senders].size} * port.queues[Receivers].size;
+    if (port.state == State::Several && !port.special && port.group == WeightedSet::group_of(weight)) {
+      several_.reweigh({port.slot, port.group}, weight);
+    } else {
+      touch(id, port);
+    }
   }
   void enter_single(NameId id, Port& port) {
     port.state = State::Single;

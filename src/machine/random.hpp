@@ -2,6 +2,7 @@
 // because those of the standard library differ from one implementation to the next.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -36,9 +37,9 @@ class Random {
   }
 
   // The same, but a small change in a large bound seldom changes the result.
+  static constexpr std::uint64_t kSteadyFrom = 1024;
   std::uint64_t steadily_below(std::uint64_t bound) {
-    constexpr std::uint64_t kLarge = 1024;
-    if (bound < kLarge) return below(bound);
+    if (bound < kSteadyFrom) return below(bound);
     const std::uint64_t rounded = (bound | (std::bit_floor(bound) / 32 - 1)) + 1;
     for (;;) {
       if (const std::uint64_t number = below(rounded); number < bound) return number;
@@ -46,8 +47,14 @@ class Random {
   }
 
   // Uniform on [0, 1).
-  double unit() { return static_cast<double>(static_cast<std::int64_t>(next() >> 11U)) * 0x1p-53; }
-  double exponential() { return -std::log(1 - unit()); }
+  double unit() { return fraction(next()); }
+  // With a mean of 1, by Marsaglia and Tsang's ziggurat, which seldom needs a logarithm.
+  double exponential() {
+    const std::uint64_t bits = next();
+    const std::size_t layer = bits % kLayers;
+    const double x = fraction(bits) * kZiggurat.edges[layer];
+    return x < kZiggurat.edges[layer + 1] ? x : exponential_at_edge(layer, x);
+  }
   // Box and Muller's method.
   double normal() {
     const double radius = std::sqrt(2 * exponential());
@@ -55,6 +62,19 @@ class Random {
   }
 
  private:
+  static constexpr std::size_t kLayers = 256;
+  // Layers of equal area under exp(-x), widest first. The first includes the tail.
+  struct Ziggurat {
+    Ziggurat();
+    std::array<double, kLayers + 1> edges{};
+  };
+  static const Ziggurat kZiggurat;
+
+  static double fraction(std::uint64_t bits) {
+    return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
+  }
+  double exponential_at_edge(std::size_t layer, double x);
+
   static constexpr std::uint64_t kGamma = 0x9E3779B97F4A7C15ULL;
   static constexpr std::uint64_t kStreamGap = 0xD1342543DE82EF95ULL;
 

@@ -11,7 +11,8 @@ void Soup::consider_crowd(Frame like) {
   constexpr std::uint32_t kArrivalsBeforeCrowd = 4;
   const SiteId site = frames.site_id(like);
   CrowdAtSite& crowd = crowds_[site];
-  if (crowd.size > kArrivalsBeforeCrowd || crowd.size++ < kArrivalsBeforeCrowd) return;
+  if (crowd.size > kArrivalsBeforeCrowd) return;
+  if (crowd.size++ < kArrivalsBeforeCrowd) return;
 
   const std::uint32_t branches = frames.site(like).branches.size;
   const auto place = [&](std::uint32_t branch) {

@@ -84,7 +84,7 @@ class Soup {
 
   // Scopes.
   ScopeId add_scope(ScopeKind kind, ScopeId parent, Frame frame);
-  void release_scope(ScopeId scope);
+  void release_scope(ScopeId id);
   // For a parent that is not tentative.
   void set_parent(Part part, ScopeId parent) {
     if (part.is_scope) {

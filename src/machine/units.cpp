@@ -198,8 +198,9 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
   const bool same_frame = sender.frame == receiver.frame;
   std::vector<ScopeId> common = tentative_scopes_above(*this, sender.frame);
   const std::vector<ScopeId> other = tentative_scopes_above(*this, receiver.frame);
-  common.erase(common.begin(),
-               std::mismatch(common.rbegin(), common.rend(), other.rbegin(), other.rend()).first.base());
+  common.erase(
+      common.begin(),
+      std::ranges::mismatch(common.rbegin(), common.rend(), other.rbegin(), other.rend()).in1.base());
 
   const bool within_one_copy =
       same_frame ? frames.site(sender.frame).kind == SiteKind::Server || copies(sender.frame) > 1

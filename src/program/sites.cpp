@@ -133,7 +133,7 @@ class SiteFinder {
     site.at_rest = site.idle || kind == SiteKind::Server || kind == SiteKind::Replication;
     site.counted = at.at_head && counted_[declaration_];
     // Not where a parameter might be looked at: onlookers must not change how the run is scheduled.
-    site.uniform = kind == SiteKind::Prefixes && !(at.at_head && definition.parameters.size > 0);
+    site.uniform = kind == SiteKind::Prefixes && (!at.at_head || definition.parameters.size == 0);
     program_.sites.push_back(site);
     enclosing_.push_back(at.within);
     site_of_[at.term] = id;

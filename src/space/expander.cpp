@@ -13,8 +13,9 @@ void put_in(Bits& bits, std::vector<Product>& rest, Product product) {
   const auto at = std::ranges::lower_bound(rest, product.molecule, {}, &Product::molecule);
   if (at == rest.end() || at->molecule != product.molecule) {
     rest.insert(at, product);
-  } else if ((at->copies += product.copies) > INT32_MAX) {
-    throw std::bad_alloc();
+  } else {
+    at->copies += product.copies;
+    if (at->copies > INT32_MAX) throw std::bad_alloc();
   }
 }
 

@@ -158,6 +158,7 @@ const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& outpu
 Outcome LocalSteps::call(DefinitionId definition) {
   reset(universe_.program->model->definitions[definition].parameters.size);
   std::vector<Value> arguments;
+  arguments.reserve(holes_.size());
   for (const std::uint32_t number : holes_) arguments.push_back(Value::name(name_for(number)));
   machine_.start(definition, arguments);
   return read_outcome();

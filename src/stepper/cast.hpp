@@ -5,8 +5,8 @@
 #include <deque>
 #include <unordered_map>
 
+#include "machine/relay.hpp"
 #include "program/compile.hpp"
-#include "stepper/relay.hpp"
 
 namespace nupi {
 

@@ -100,6 +100,7 @@ std::string partner_for(const Scene& scene, const Opportunity& opportunity, std:
     return fmt::format("{}<{}>", opportunity.channel, values);
   }
   std::vector<std::string> names;
+  names.reserve(opportunity.values.size());
   for (std::size_t i = 0; i < opportunity.values.size(); ++i)
     names.push_back("env" + std::string(i + 1, '\''));
   const std::string list = fmt::format("{}", fmt::join(names, ", "));

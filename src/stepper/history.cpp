@@ -64,7 +64,7 @@ bool World::apply(const Action& action, Time until) {
   return true;
 }
 
-History::History(Machine machine, std::atomic<bool>* interrupt)
+History::History(const Machine& machine, std::atomic<bool>* interrupt)
     : interrupt_(interrupt), world_{machine, Cast(machine.program())} {
   Follower(world_.machine, world_.cast).start(machine.program().model->main);
   checkpoints_.emplace(0, world_);

@@ -46,7 +46,7 @@ struct World {
 class History {
  public:
   // Starts the model. Throws RunError. An interrupt is cleared once it has been obeyed.
-  History(Machine machine, std::atomic<bool>* interrupt);
+  History(const Machine& machine, std::atomic<bool>* interrupt);
 
   [[nodiscard]] const World& world() const { return world_; }
   // To listen to, or to locate a step on. After any change but by `extend`, call `restore`.
@@ -62,9 +62,9 @@ class History {
   // Applies an action, which takes the place of the future. If that throws or is false, call `restore`.
   bool extend(const Action& action, Time until = Time::never());
   void restore();
-  void seek(std::uint64_t position);
+  void seek(std::uint64_t target);
   // A copy of the world at any position.
-  [[nodiscard]] World world_at(std::uint64_t position) const;
+  [[nodiscard]] World world_at(std::uint64_t target) const;
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -77,7 +77,7 @@ class History {
 
   [[nodiscard]] std::vector<Entry>::const_iterator entry_at(std::uint64_t position) const;
   [[nodiscard]] const World& checkpoint_before(std::uint64_t position) const;
-  void replay(std::uint64_t position, bool afresh);
+  void replay(std::uint64_t target, bool afresh);
   void account(Clock::time_point start);
   void thin();
 

@@ -1,9 +1,9 @@
 // From the steps of a machine to records.
 #pragma once
 
+#include "machine/relay.hpp"
 #include "stepper/moves.hpp"
 #include "stepper/record.hpp"
-#include "stepper/relay.hpp"
 
 namespace nupi {
 

@@ -25,7 +25,7 @@ std::pair<std::uint64_t, SiteId> key_of(const Scene& scene, const Scene::Process
 
 }  // namespace
 
-Scene::Scene(const World& world) : world_(world) {
+Scene::Scene(World world) : world_(std::move(world)) {
   world_.machine.observer = nullptr;
   world_.machine.collect_garbage();
   narrator_.who = [this](Frame frame) { return who(frame); };

@@ -16,7 +16,7 @@ class Scene {
     bool at_rest = false;
   };
 
-  explicit Scene(const World& world);
+  explicit Scene(World world);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 

@@ -38,7 +38,8 @@ class Installed(CommandTest):
         script = self.prefix / "share/bash-completion/completions/nupi"
         for typed, wanted in (("ver", "verify"), ("run --se", "--seed")):
             ask = f"COMP_WORDS=(nupi {typed}); COMP_CWORD={len(typed.split())}; _nupi {self.command}"
-            self.assertEqual(self.call("bash", "-c", f". {script}; {ask}; echo ${{COMPREPLY[*]}}"), wanted + "\n")
+            shown = self.call("bash", "-c", f". {script}; {ask}; echo ${{COMPREPLY[*]}}")
+            self.assertEqual(shown, wanted + "\n")
 
     def test_the_example_builds_against_the_package(self) -> None:
         shutil.copytree(ROOT / "docs" / "embedding", self.folder / "source")

@@ -8,9 +8,11 @@ foreach(name IN LISTS files)
 endforeach()
 file(WRITE ${OUTPUT} "#include \"step/page_files.hpp\"
 
+#include <array>
+
 std::span<const nupi::cli::PageFile> nupi::cli::page_files() {
-  static constexpr PageFile kFiles[] = {
-${entries}  };
+  static constexpr auto kFiles = std::to_array<PageFile>({
+${entries}  });
   return kFiles;
 }
 ")

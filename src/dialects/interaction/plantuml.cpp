@@ -15,6 +15,11 @@ bool has_any(std::string_view text, std::string_view characters) {
   return text.find_first_of(characters) != std::string_view::npos;
 }
 
+auto match_life_event(std::string_view line) {
+  const auto found = match<plantuml_rules::life_event>(line);
+  return found ? found : match<plantuml_rules::short_life_event>(line);
+}
+
 Kind plantuml_kind(std::string_view shaft, std::string_view head) {
   if (std::ranges::count(shaft, '-') > 1 || has(shaft, "dashed") || has(shaft, "dotted")) return Kind::Reply;
   return has(head, ">>") || has(head, "<<") || has(head, "//") || has(head, "\\\\") ? Kind::Signal
@@ -105,9 +110,7 @@ class PlantUmlReader {
       const LifelineId id = builder_.lifeline((*found)[Field::Name], (*found)[Field::Title]);
       if (!(*found)[Field::Word].empty()) builder_.create(line, id);
       if (!(*found)[Field::Marks].empty()) block<plantuml_rules::participant_end>(line);
-    } else if (found = match<plantuml_rules::life_event>(line); found) {
-      read_life_event(line, *found);
-    } else if (found = match<plantuml_rules::short_life_event>(line); found) {
+    } else if (found = match_life_event(line); found) {
       read_life_event(line, *found);
     } else if (found = match<plantuml_rules::reply>(line); found) {
       read_return(line, (*found)[Field::Text]);

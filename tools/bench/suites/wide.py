@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from harness import HERE, Bench, Figure, Row, expect, megabytes
 
@@ -22,7 +23,7 @@ class Scaling:
         costs = []
         for size in SIZES:
             model = HERE / "workloads" / "wide" / f"{self.name}.pi"
-            command = [bench.nupi, "run", model, "-D", f"N={size}", "--list", "0"]
+            command: list[str | Path] = [bench.nupi, "run", model, "-D", f"N={size}", "--list", "0"]
             steps = bench.measure_once([*command, "--json"]).json()["steps"]
             work = WORK_OF_A_WIDE_CHOICE * size if self.name == "wide_choice" else steps
             costs.append(bench.measure(command).seconds / work)
@@ -39,7 +40,7 @@ def loading(name: str, line: Callable[[int], str], start: str, end: str) -> Row:
             expect("how the run ended", results[-1].json()["end"], "steps")
         small, large = results
         return [
-            Figure("load and compile 1,000,000 lines", f"{large.seconds:.2f} s", f"a tenth: {small.seconds:.2f} s"),
+            Figure("start on 1,000,000 lines", f"{large.seconds:.2f} s", f"a tenth: {small.seconds:.2f} s"),
             Figure("peak memory", megabytes(large.peak_bytes)),
         ]
 
@@ -50,6 +51,9 @@ ROWS: dict[str, Row] = {
     **{path.stem: Scaling(path.stem) for path in sorted((HERE / "workloads" / "wide").glob("*.pi"))},
     "load_chain": loading("chain", lambda i: f"  print<{i}>.\n", "def Main =\n", "0\n"),
     "load_definitions": loading(
-        "definitions", lambda i: f"def P{i}(x) = x<{i}>.P{i + 1}(x)\n", "def Main = P0(print)\n", "def P{size}(x) = 0\n"
+        "definitions",
+        lambda i: f"def P{i}(x) = x<{i}>.P{i + 1}(x)\n",
+        "def Main = P0(print)\n",
+        "def P{size}(x) = 0\n",
     ),
 }

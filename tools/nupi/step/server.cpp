@@ -36,7 +36,7 @@ void answer(httplib::Response& response, int status, std::string text, std::stri
   const std::size_t size = text.size();
   const std::string header = fmt::format("{}; charset=utf-8", type);
   response.set_content_provider(
-      size, header.c_str(),
+      size, header,
       [body = std::move(text)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
         return offset <= body.size() && length <= body.size() - offset &&
                sink.write(body.data() + offset, length);

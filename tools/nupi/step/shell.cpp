@@ -222,7 +222,7 @@ std::vector<std::string> Shell::completions(std::string_view line, std::string_v
   }
   std::erase_if(words, [&](const std::string& candidate) { return !candidate.starts_with(word); });
   std::ranges::sort(words);
-  words.erase(std::unique(words.begin(), words.end()), words.end());
+  words.erase(std::ranges::unique(words).begin(), words.end());
   return words;
 }
 

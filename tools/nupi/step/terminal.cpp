@@ -28,10 +28,10 @@ std::string harmless(std::string_view text) {
 
 void say(Style style, std::string_view text, bool to_errors) {
   constexpr auto kColours = std::to_array<std::string_view>({"", "1", "36", "31", "32", "2", "1;31"});
-  static const std::array<bool, 2> kIsTerminal{is_terminal(stdout), is_terminal(stderr)};
-  static const std::array<bool, 2> kHasColour{wants_colour(stdout), wants_colour(stderr)};
-  std::string line = kIsTerminal[to_errors ? 1 : 0] ? harmless(text) : std::string(text);
-  if (style != Style::Plain && kHasColour[to_errors ? 1 : 0])
+  static const std::array<bool, 2> on_terminal{is_terminal(stdout), is_terminal(stderr)};
+  static const std::array<bool, 2> has_colour{wants_colour(stdout), wants_colour(stderr)};
+  std::string line = on_terminal[to_errors ? 1 : 0] ? harmless(text) : std::string(text);
+  if (style != Style::Plain && has_colour[to_errors ? 1 : 0])
     line = fmt::format("\x1b[{}m{}\x1b[0m", kColours[static_cast<std::size_t>(style)], line);
   (to_errors ? write_err : write_out)(line + '\n');
 }

@@ -35,6 +35,9 @@ class Relay : public Observer {
   }
 
  protected:
+  // For a relay that turns out to have nothing to hear, since any observer slows the machine.
+  void stand_aside() { machine_.observer = next_; }
+
   Machine& machine_;
 
  private:
