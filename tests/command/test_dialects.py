@@ -48,6 +48,17 @@ class Mwb(DialectTest):
         self.means("agent A = B\nagent B(c) = 'c", "A(c) = B(c)", "B(c) = c<>")
         self.means(r"agent A(a) = a.(^x)(\y)'x<y>", "A(a) = a(y).(new x) x<y>")
 
+    def test_a_bare_prefix_that_receives_is_warned_of(self) -> None:
+        def warnings(agent: str) -> list[tuple[int, int]]:
+            source = f"agent A(a) = {agent}\nagent B = A\nagent Main = A(b)"
+            found = self.nupi("check", "-", "--from", "mwb", "--json", stdin=source).json["diagnostics"]
+            return [(one["line"], one["column"]) for one in found if one["code"] == "implicit-input"]
+
+        self.assertEqual(warnings("a.A"), [(1, 14)])
+        self.assertEqual(warnings("t.a.(^x)B"), [(1, 16)])
+        for agent in ("a.A(a)", "a(x).A(x)", "a(x).A", r"a.(\x)A x"):
+            self.assertEqual(warnings(agent), [], agent)
+
     def test_moving_a_binder_captures_nothing(self) -> None:
         self.means(r"agent A(y) = ((\x)(^y)'x<y>) y", "A(y) = (new y_1) y<y_1>")
         self.means(r"agent A(a) = a.(^x)(\x)'x", "A(a) = a(x).(new x_1) x<>")

@@ -162,6 +162,7 @@ class ChainTranslator {
 
   // The names that the callee still lacks are received by the input before it.
   void end_with_call(const Node& node, InstanceId callee) {
+    warn_if_prefix_is_bare(node, agents_[callee].parameters.size() - applied_.size());
     std::vector<Value> values(applied_.rbegin(), applied_.rend());
     for (const NodeId missing : std::span(agents_[callee].parameters).subspan(applied_.size())) {
       values.push_back(writer_.variable(tree_[missing].name, node.span));
@@ -171,6 +172,17 @@ class ChainTranslator {
     close();
     chain_.push_back(writer_.call(kNone, values, node.span));
     writer_.terms().processes[chain_.back()].target = callee;
+  }
+
+  // `a.A` looks like a plain signal, and the call's names may just have been forgotten.
+  void warn_if_prefix_is_bare(const Node& node, std::size_t lacking) {
+    if (lacking == 0 || action_ == kNone || !binders_.empty()) return;
+    writer_.report(
+        Severity::Warning, "implicit-input", writer_.terms().processes[action_].span,
+        fmt::format(
+            "this input lists no names, but receives {}, because the call of '{}' after it lacks as many",
+            counted(lacking, "name"), tree_.text(tree_.head(node))),
+        {"give this call all its names; if they are to be received, list them in the input too", node.span});
   }
 
   NodeId give_up(const Node& node) {
