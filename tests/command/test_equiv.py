@@ -1,6 +1,6 @@
 """`nupi equiv`, `explore --open` and `step --open`, on cases whose answers are known."""
 
-from nupi_test import BAD_INPUT, FINE, MODEL_AT_FAULT, NO_ANSWER, ROOT, CommandTest, Result
+from nupi_test import BAD_INPUT, FINE, MODEL_AT_FAULT, NO_ANSWER, ROOT, SANITIZED, CommandTest, Result
 
 WORKLOADS = ROOT / "tools" / "bench" / "workloads"
 KINDS = ("--early", "--late", "--open")
@@ -20,7 +20,9 @@ STRONG = [
     ("(new z) a<z>.a(x).[x = z]tau", "(new z) a<z>.a(x).0", "nnn"),
     ("a(x, y).[x = y]tau", "a(x, y).0", "nnn"),
     ("a(x).b<x>", "a(x).b<a>", "nnn"),
-    ("(new z)(o[z]<> | z().b<>)", "(new z) o[z]<>.z().b<>", "yyy"),
+    ("(new z)(o[z]<z> | z().b<>)", "(new z) o[z]<z>.z().b<>", "yyy"),
+    ("(new k) a<k[1], [k]>.k[2]<>", "(new k) a<k[1], [k]>", "nnn"),
+    ("(new k) a<k>.a<k[1]>", "(new k) a<k>.a<k[2]>", "nnn"),
     ("print<1>", "print<2>", "nnn"),
     ("o<[1, a]>", "o<[2 - 1] ++ [a]>", "yyy"),
     # The environment tries the data and the indexed channels that matter.
@@ -49,6 +51,11 @@ REFUSED = [
     ("a(x).b<sort([x, c])>", "a(x).b<[c, x]>", "--early", "received-data", "sort"),
     ("a(x).a(y).[x = [y]]b<>", "a(x).a(y).0", "--early", "received-data", "="),
     ("a(x, r).[x = 1]r<>", "a(x, r).[1 = x]r<>", "--early", "received-data", "r<>"),
+    ("(new k) a<k[1]>.k[2]<>", "(new k) a<k[1]>", "--early", "indexed-private", "a<k[1]>"),
+    ("(new k) a<k[1]>", "(new k) a<k>", "--late", "indexed-private", "a<k[1]>"),
+    ("(new k) a<b[k]>.k<>", "(new k) a<b[k]>", "--open", "indexed-private", "a<b[k]>"),
+    ("(new j, k) a<j, [j[[k]]]>.k<>", "0", "--early", "indexed-private", "a<j"),
+    ("(new k) o[k]<>.k<>", "(new k) o[k]<>", "--early", "indexed-private", "o[k]"),
     ("a(x).[x != b]c<>", "a(x).c<>", "--open", "open-mismatch", "!="),
     ("if a = b then 0 else c<>", "c<>", "--open", "open-mismatch", "="),
     ("a(x).if contains([b], x) then c<>", "a(x).0", "--open", "open-mismatch", "contains"),
@@ -105,12 +112,31 @@ class Equiv(CommandTest):
         self.equiv("b<>.Grow(0) + c<>.d<>", "b<>.Grow(1) + c<>.0", "--weak", more=more, status=MODEL_AT_FAULT)
 
     def test_a_limit_gives_unknown(self) -> None:
-        model = self.write("def Up(n) = a<>.Up(n + 1)  def Same = a<>.Same  def Dive(n) = tau.Dive(n + 1)")
+        model = self.write("def Up(n) = a<>.Up(n + 1)  def Same = a<>.Same\n"
+                           "def Dive(n) = tau.Dive(n + 1) + [n = -1]a<>")
         for p in ("Up(0)", "Dive(0)"):
             for limit in (["--max-states", "5000"], ["--max-memory", "20"]):
                 found = self.nupi("equiv", model, p, "Same", "--weak", "--json", *limit, status=NO_ANSWER)
                 self.assertEqual(found.json["verdict"], "unknown")
                 self.assertIn(limit[0], found.json["reason"])
+
+    def test_endless_states_use_up_the_default_budget(self) -> None:
+        model = self.write("def P = !a(x).b<x>  def Q = !a(x).b<x>")
+        for side in ("P", "!a().b<>"):
+            self.nupi("equiv", model, side, side, status=FINE)
+        if SANITIZED:
+            self.skipTest("the whole budget takes minutes under a sanitizer")
+        found = self.nupi("equiv", model, "P", "Q", "--json", status=NO_ANSWER).json
+        self.assert_mentions(found["reason"], "default budget", "--max-time")
+
+    def test_endless_silent_steps_bring_no_new_name(self) -> None:
+        for kind in KINDS:
+            found = self.equiv("!tau.a<> | c<>", "!tau.a<>", "--weak", kind, status=MODEL_AT_FAULT).json
+            self.assertEqual(found["formula"], "<<c!()>> true")
+            # A name may also come from the environment, a function or a param.
+            self.equiv("a(x).(x<> + [x = c]c<>)", "a(x).tau.x<>", "--weak", kind, status=FINE)
+        self.equiv("c<> + d<>", "tau.On(f(), D)", "--weak", status=FINE,
+                   more="fun f() = c  param D = d  def On(x, y) = x<> + y<>")
 
     def test_a_deep_difference(self) -> None:
         more = "def Down(n) = if n > 0 then a<>.Down(n - 1)"

@@ -5,6 +5,10 @@
 namespace nupi::bisimulation {
 namespace {
 
+// Enough for a million states of some thirty processes and names each. See OpenStates::effort.
+constexpr std::uint64_t kBudgetedEffort = 700'000'000;
+constexpr std::size_t kBudgetedBytes = std::size_t{2} << 30U;
+
 // Plays until the game is decided, and starts again whenever there is more to send or less to play on.
 //
 // The pairs can be the square of the states. Once they are well ahead, it is worth finding all the states, if
@@ -39,7 +43,9 @@ Equivalence decide_equivalence(const Model& model, const Question& question, Lim
                        {question.untimed, question.relation.kind == Bisimilarity::Open, question.distinct});
   Equivalence result;
   for (const Symbol name : subjects.constants) result.distinct.push_back(model.terms.symbols[name]);
+  if (question.budgeted) limits.memory = std::min(limits.memory, kBudgetedBytes);
   Lts lts(subjects, limits, options);
+  if (question.budgeted) lts.most_effort = kBudgetedEffort;
   Rules rules(lts, question.relation);
   std::optional<Game> game;
   try {

@@ -20,6 +20,8 @@ struct Question {
   Relation relation;
   std::vector<Symbol> distinct;  // For open bisimilarity.
   bool untimed = false;
+  // Give up, with Cutoff::States or Cutoff::Memory, after a fixed amount of work or memory.
+  bool budgeted = false;
 };
 
 // A formula of Hennessy-Milner logic that one side satisfies and the other does not.

@@ -69,6 +69,9 @@ Position Game::position_of(Key key) const {
 }
 
 std::uint32_t Game::node_for(const Position& position, std::uint32_t depth) {
+  // A key takes a quick search of the names for each name.
+  const std::uint64_t names = position.name_count;
+  rules_.lts.states.effort += kLookUpEffort + names + names * names / 64;
   const auto [entry, added] = index_.try_emplace(key_of(position), static_cast<std::uint32_t>(nodes_.size()));
   if (added) nodes_.push_back({.key = entry->first, .depth = depth, .taken_up = are_identical(position)});
   return entry->second;

@@ -133,7 +133,7 @@ void Lts::check_limits() {
                             equations_.bytes() + messages_.bytes() +
                             received_.bucket_count() * sizeof(decltype(received_)::value_type);
   if (limits.interrupted()) throw CutShort{Cutoff::Interrupt};
-  if (states.size() > options_.max_states) throw CutShort{Cutoff::States};
+  if (states.size() > options_.max_states || states.effort > most_effort) throw CutShort{Cutoff::States};
   if (bytes > limits.memory) throw CutShort{Cutoff::Memory};
   if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline)
     throw CutShort{Cutoff::Time};
@@ -141,12 +141,14 @@ void Lts::check_limits() {
 }
 
 bool Derivatives::is_new(const Agent& agent, bool acted) {
+  lts_.states.effort += 1 + agent.names.size() / 4;
   const std::size_t slot = 2 * std::size_t{agent.state} + (acted ? 1 : 0);
   if (slot >= latest_.size()) latest_.resize(slot + 1);
   std::uint32_t first = latest_[slot];
   if (first >= stops_.size() || stops_[first].agent.state != agent.state || stops_[first].acted != acted)
     first = kNone;
   for (std::uint32_t at = first; at != kNone; at = stops_[at].next_alike) {
+    ++lts_.states.effort;
     if (stops_[at].agent.names == agent.names) return false;
   }
   latest_[slot] = static_cast<std::uint32_t>(stops_.size());
@@ -159,6 +161,8 @@ Derivatives::End Derivatives::for_each(const Agent& from, const Action& action, 
   const auto arrive = [&](const Agent& agent, bool acted) {
     return !is_new(agent, acted) || !acted || visit(agent, kNone);
   };
+  // Silent steps teach an agent no names.
+  if (weak_ && lts_.own_label(from, action.label) == kNone) return End::Complete;
   stops_.clear();
   if (!arrive(from, weak_ && action.label == kSilentLabel)) return End::Stopped;
   for (std::size_t next = 0; next < (weak_ ? stops_.size() : 1); ++next) {

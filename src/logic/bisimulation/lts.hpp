@@ -30,6 +30,7 @@ class Lts {
       : states(subjects, limits, [this] { check_limits(); }), options_(std::move(options)) {}
 
   OpenStates states;
+  std::uint64_t most_effort = UINT64_MAX;  // Passing it counts as Cutoff::States.
 
   Agent start(DefinitionId root);
   // In order, so the silent ones come first. They are indexes, since expanding a state moves the transitions.

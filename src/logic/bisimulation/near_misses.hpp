@@ -33,6 +33,12 @@ class Candidates {
   // `place` becomes the doubt if the value is of a kind that cannot be listed.
   void learn(const Equation& near_miss, const Diagnostic& place);
 
+  // Whether this word is in some value that is tried.
+  [[nodiscard]] bool mentions(Word word) const {
+    return std::ranges::any_of(values_,
+                               [&](const Words& value) { return std::ranges::count(value, word) > 0; });
+  }
+
   // It grows whenever something is learnt.
   [[nodiscard]] std::size_t version() const { return values_.size() + (known_names_ ? 1 : 0); }
   // Why the candidates may not be all that matters. A difference is still sure.

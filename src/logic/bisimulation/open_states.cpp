@@ -91,6 +91,7 @@ void OpenStates::to_mixture_names(Words& words, std::span<const Knowledge> new_n
 
 Transition OpenStates::intern() {
   universe_.poll();
+  effort += kLookUpEffort + work_.particles.items.size() + work_.particles.names.size();
   if (open_) drop_dead_matches();
   products_.clear();
   store_.store(work_.particles, products_);

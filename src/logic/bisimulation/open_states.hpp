@@ -13,6 +13,9 @@
 
 namespace nupi::bisimulation {
 
+// The effort of finding a state or a position in its table, whatever its size.
+inline constexpr std::uint64_t kLookUpEffort = 10;
+
 struct Transition {
   LabelId label = kSilentLabel;  // An input's values are all new names.
   StateId target = 0;
@@ -28,6 +31,9 @@ class OpenStates {
   // See Universe::watchdog.
   OpenStates(const Subjects& subjects, Limits limits, std::function<void()> watchdog);
 
+  // The work done on these states, here and by callers: about 1 for each process or name that is handled.
+  // Unlike a count of states, it keeps pace with time when the states grow.
+  std::uint64_t effort = 0;
   Labels labels;
   Table<std::uint32_t> renamings;
   Candidates candidates;  // It stays empty under open bisimilarity.

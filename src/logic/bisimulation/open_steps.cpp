@@ -16,6 +16,19 @@ std::uint64_t key_of(const Particles& particles, Meeting meeting) {
          (holes.empty() ? 0 : particles.names[particles.items[meeting.particle].first + holes.back()]);
 }
 
+// Whether a label brings out a new name only inside indexed channels, from which nobody can take it.
+bool has_buried_name(FlatValue label, std::uint32_t new_names) {
+  if (new_names == 0) return false;
+  std::vector<bool> bare(new_names);
+  for (FlatValue rest = label.subspan(1); !rest.empty();) {
+    const Word word = rest[0];
+    const auto name = static_cast<std::uint32_t>(word);
+    if (has_mark(word, Mark::Hole) && name >= kNewName) bare[name - kNewName] = true;
+    rest = rest.subspan(has_mark(word, Mark::List) ? 1 : first_value(rest).size());
+  }
+  return std::ranges::count(bare, false) > 0;
+}
+
 }  // namespace
 
 // Its arity, and then its words.
@@ -150,6 +163,14 @@ Transition OpenStates::send(Meeting output) {
     next += number == next ? 1 : 0;
     return number;
   });
+  if (has_buried_name(label, next - kNewName)) {
+    throw RunError(Fault::Error,
+                   refusal("indexed-private",
+                           "this output shows a private name only as a part of an indexed channel, and the "
+                           "environment can know only whole names; send the name itself too, or use a "
+                           "channel made by 'new' in place of the indexed one",
+                           *output.offer));
+  }
   Transition transition = intern();
   transition.label = labels.intern(label);
   return transition;
@@ -189,6 +210,7 @@ void OpenStates::find_near_misses(std::vector<Equation>& equations) {
   };
   for (const Meeting output : offers_[Senders]) {
     const bool changes = may_change(output);
+    effort += offers_[Receivers].size();
     for (const Meeting input : offers_[Receivers]) {
       if ((!changes && !may_change(input)) ||
           channel_words(output.offer->channel)[0] != channel_words(input.offer->channel)[0]) {

@@ -23,6 +23,7 @@ Position Rules::start(const Subjects& subjects) {
                     static_cast<std::uint32_t>(subjects.free_names.size())};
   position.knowledge.resize(position.name_count, Knowledge::Free);
   position.ages.resize(position.name_count);
+  unmentioned_ = subjects.unmentioned;
   return position;
 }
 
@@ -85,6 +86,21 @@ Position Rules::equated(Position position, const Equation& equation) {
   return position;
 }
 
+// Whether the label has a public name that the side neither mentions nor can have been sent. Then no number
+// of silent steps brings an answer.
+bool Rules::is_foreign(LabelId label, std::size_t side) const {
+  if (unmentioned_[side].empty() || label == kSilentLabel) return false;
+  const Program& program = *lts.states.universe().program;
+  bool foreign = false;
+  for_each_word(FlatValue(lts.states.labels.words(label)).subspan(1), [&](Word word) {
+    const Value value = Value::from_bits(word);
+    foreign |= value.is_name() &&
+               std::ranges::binary_search(unmentioned_[side], program.publics[value.id()].symbol) &&
+               !lts.states.candidates.mentions(word);
+  });
+  return foreign;
+}
+
 Derivatives::End Rules::for_each_answer(const Position& position, Challenge challenge,
                                         const std::function<bool(const Position&)>& visit) {
   const std::size_t attacker = challenge.side;
@@ -95,6 +111,7 @@ Derivatives::End Rules::for_each_answer(const Position& position, Challenge chal
   }
 
   const Action action = action_of(position, challenge);
+  if (relation.weak && is_foreign(action.label, defender)) return Derivatives::End::Complete;
   const bool late = challenge.kind == Challenge::Kind::LateInput;
   Position next = position;
   next.inputs[attacker] = late ? challenge.index : kNone;

@@ -54,6 +54,9 @@ class Rules {
   bool for_each_instance(const Position& position, Challenge challenge,
                          const std::function<bool(Challenge)>& visit);
   Position equated(Position position, const Equation& equation);
+  [[nodiscard]] bool is_foreign(LabelId label, std::size_t side) const;
+
+  std::array<std::vector<Symbol>, 2> unmentioned_;  // See Subjects.
 };
 
 }  // namespace nupi::bisimulation

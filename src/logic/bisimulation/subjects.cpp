@@ -24,8 +24,8 @@ class Preparer {
     roles_[model.print].constant = true;
   }
 
-  void run(Subjects& subjects) {
-    const std::vector<bool> reached = reachable_from(model_, subjects.roots);
+  // Empties the other definitions, and returns the public names that these use.
+  const std::vector<Symbol>& keep_only(const std::vector<bool>& reached) {
     for (DefinitionId id = 0; id < reached.size(); ++id) {
       Definition& definition = model_.definitions[id];
       if (!reached[id]) definition.body = terms_.add(Process{.span = definition.span});
@@ -38,6 +38,12 @@ class Preparer {
       owner_ = owner;
       walk_expr(terms_, body, [&](ExprId id) { visit(terms_.exprs[id], false); });
     }
+    return used_;
+  }
+
+  void run(Subjects& subjects) {
+    const std::vector<bool> reached = reachable_from(model_, subjects.roots);
+    keep_only(reached);
     refuse_stopped_channels();
     model_.rated_channels.clear();
     model_.main = kNone;
@@ -172,11 +178,25 @@ class Preparer {
   Symbol owner_ = kNone;
 };
 
+std::vector<Symbol> mentioned_from(Model model, DefinitionId root, const SubjectOptions& options) {
+  const std::vector<DefinitionId> roots{root};
+  std::vector<Symbol> names = Preparer(model, options).keep_only(reachable_from(model, roots));
+  std::ranges::sort(names);
+  return names;
+}
+
 }  // namespace
 
 Subjects prepare_subjects(Model model, std::vector<DefinitionId> roots, const SubjectOptions& options) {
   Subjects subjects{.roots = std::move(roots), .open = options.open};
   Preparer(model, options).run(subjects);
+  if (subjects.roots.size() == 2 && !options.open) {
+    const std::array mentioned{mentioned_from(model, subjects.roots[0], options),
+                               mentioned_from(model, subjects.roots[1], options)};
+    for (std::size_t side = 0; side < 2; ++side)
+      std::ranges::set_difference(mentioned[1 - side], mentioned[side],
+                                  std::back_inserter(subjects.unmentioned[side]));
+  }
   subjects.program = compile(std::make_shared<const Model>(std::move(model)),
                              {.has_environment = true, .matches_wait = options.open});
   return subjects;

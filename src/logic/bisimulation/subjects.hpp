@@ -22,6 +22,8 @@ struct Subjects {
   std::vector<Symbol> free_names;
   // With `open`, the other public names that the roots use.
   std::vector<Symbol> constants;
+  // For two roots, without `open`: the public names that only the other root mentions, in order.
+  std::array<std::vector<Symbol>, 2> unmentioned;
 };
 
 // The roots have no parameters. Throws RunError for what the labelled semantics cannot tell.

@@ -101,6 +101,11 @@ Model load_processes(const EquivFlags& flags, Question& question) {
                          name.find_first_of("(<[.|+!; ") != std::string::npos ||
                          name.find("⟨") != std::string::npos;
     if (!is_term) continue;
+    // One definition for both makes them the same state.
+    if (side == 1 && name == question.titles[0]) {
+      name = names[0];
+      break;
+    }
     const std::string term = std::exchange(name, side == 0 ? "Left''" : "Right''");
     options.with.push_back({side == 0 ? "<P>" : "<Q>", fmt::format("def {} = {}", name, term)});
   }
@@ -153,8 +158,15 @@ struct Answer {
 // For a verdict other than "equivalent".
 std::string reason_of(const Equivalence& result, const Question& question) {
   constexpr std::size_t kMostShown = 40;
-  if (result.verdict == Equivalence::Verdict::Unknown)
-    return fmt::format("The search found no difference, but is not complete: {}.\n", cause_of(result.cutoff));
+  if (result.verdict == Equivalence::Verdict::Unknown) {
+    const bool spent =
+        question.budgeted && (result.cutoff == Cutoff::States || result.cutoff == Cutoff::Memory);
+    return fmt::format(
+        "The search found no difference, but is not complete: {}.\n",
+        spent ? "it used up the default budget, and a side may have endlessly many states.\n"
+                "To search further, set a limit of your own: --max-time, --max-states or --max-memory"
+              : cause_of(result.cutoff));
+  }
   std::string text;
   if (const auto& distinction = result.distinction) {
     text = fmt::format("{} satisfies this formula, and {} does not:\n  {}\n",
@@ -175,6 +187,7 @@ std::string reason_of(const Equivalence& result, const Question& question) {
 
 Answer answer(const Model& model, Question question, const EquivFlags& flags) {
   question.untimed = flags.search.untimed;
+  question.budgeted = flags.search.max_states == UINT64_MAX && !flags.search.memory && !flags.search.seconds;
   Equivalence result;
   try {
     Progress progress;
