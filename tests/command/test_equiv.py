@@ -115,7 +115,7 @@ class Equiv(CommandTest):
         model = self.write("def Up(n) = a<>.Up(n + 1)  def Same = a<>.Same\n"
                            "def Dive(n) = tau.Dive(n + 1) + [n = -1]a<>")
         for p in ("Up(0)", "Dive(0)"):
-            for limit in (["--max-states", "5000"], ["--max-memory", "20"]):
+            for limit in (["--max-states", "5000"], ["--max-memory", "5"]):
                 found = self.nupi("equiv", model, p, "Same", "--weak", "--json", *limit, status=NO_ANSWER)
                 self.assertEqual(found.json["verdict"], "unknown")
                 self.assertIn(limit[0], found.json["reason"])
