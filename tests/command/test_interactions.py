@@ -212,6 +212,13 @@ class Loops(DiagramTest):
         text = "A ->> C\nloop\nA -> B\nalt\nB -> C\nC --> B\nelse\nB -> D\nend\nB --> A\nend\nE ->> A"
         self.assertTrue(self.on(text, "explore", "--max-states", "10000", "--json").json["complete"])
 
+    def test_a_lifeline_that_can_skip_passes_and_then_act_alone_is_warned_of(self) -> None:
+        loop = "loop\nA -> B : get\nopt\nB -> C : load\nC --> B : data\nend\nB --> A : obj\nend\n"
+        alone = "note over C : set Closed"
+        self.assert_mentions(self.on(loop + alone, "check").stderr, "'C' can get", "[unbounded-loop]")
+        for finite in (loop, loop + "A -> C : close\n" + alone, loop.replace("loop", "loop 0, 3") + alone):
+            self.assertNotIn("unbounded-loop", self.on(finite, "explore").stderr)
+
     def test_a_sender_that_never_waits_gets_no_verdict_until_it_is_bounded(self) -> None:
         result = self.on("loop\nA ->> B\nend", "verify", "--max-states", "500", status=NO_ANSWER)
         self.assert_mentions(result.stdout + result.stderr, "unknown", "[unbounded-loop]")
