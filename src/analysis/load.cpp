@@ -19,6 +19,16 @@ namespace {
 
 constexpr std::size_t kMaxDiagnostics = 500;
 
+// All tests share the processes that stand for their verdicts, so these take the place of the test that runs.
+void place_verdicts(Model& model) {
+  const Definition& main = model.definitions[model.main];
+  if (std::ranges::count(model.blocks.harnesses, main.name, &Harness::start) == 0) return;
+  for (Definition& definition : model.definitions) {
+    if (definition.name == model.blocks.passed || definition.name == model.blocks.failed)
+      definition.span = model.terms.processes[definition.body].span = main.span;
+  }
+}
+
 void find_main(const LoadOptions& options, Model& model, Diagnostics& diagnostics) {
   const std::string name = options.main.value_or("Main");
   const bool required = options.needs_main || options.main;
@@ -32,6 +42,7 @@ void find_main(const LoadOptions& options, Model& model, Diagnostics& diagnostic
         .notes.push_back({fmt::format("write 'def {} = ...', or name another with --main", name)});
   } else if (main->parameters.size == 0) {
     model.main = static_cast<DefinitionId>(main - model.definitions.begin());
+    place_verdicts(model);
   } else if (required) {
     report_error(
         diagnostics, "main-has-parameters", main->span,

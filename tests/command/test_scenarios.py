@@ -1,5 +1,6 @@
 """`nupi test`: verdicts, explanations and reports."""
 
+import shlex
 import shutil
 from typing import Any
 from xml.etree import ElementTree
@@ -26,6 +27,23 @@ class Verdicts(CommandTest):
             if test["verdict"] == "failed":
                 with self.subTest(test["name"]):
                     self.nupi("step", test["file"], "--replay", test["trace"])
+
+    def test_a_replay_ends_at_the_test_that_failed(self) -> None:
+        model = self.write(PASSES + FAILS)
+        trace = self.nupi("test", model, "--json", status=MODEL_AT_FAULT).json["tests"][0]["trace"]
+        result = self.nupi("step", model, "--replay", trace, stdin="why")
+        self.assertIn("model.pi:2:6: stuck: this test has failed", result.lines)
+        self.assertNotIn("model.pi:1", result.stdout)
+
+    def test_main_is_checked_and_changes_no_verdict(self) -> None:
+        model = self.write("def Echo = a<2>\n" + PASSES)
+        self.nupi("test", model, "--main", "Echo")
+        self.assertIn("did you mean", self.nupi("test", model, "--main", "Eco", status=BAD_INPUT).stderr)
+
+    def test_the_replay_hint_works_for_standard_input(self) -> None:
+        result = self.nupi("test", "-", stdin=FAILS, status=MODEL_AT_FAULT)
+        hint = result.stdout.partition("replay:   nupi ")[2].splitlines()[0]
+        self.assertIn("this test has failed", self.nupi(*shlex.split(hint), stdin=FAILS).stdout)
 
     def test_shown_tests_keep_their_verdicts(self) -> None:
         def verdicts(file: Any) -> list[tuple[str, str, int]]:

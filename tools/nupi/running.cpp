@@ -56,10 +56,14 @@ std::string leftovers_text(const Leftovers& leftovers, const Program& program) {
   std::string text;
   std::uint64_t unlisted = leftovers.stuck + leftovers.at_rest;
   for (const Waiting& waiting : leftovers.listed) {
-    text += fmt::format("{}: {}: {}{} {}\n", program.model->sources.place(waiting.span),
+    const bool is_verdict =
+        program.model->definitions[waiting.definition].name == program.model->blocks.failed;
+    const std::string what = is_verdict
+                                 ? "this test has failed"
+                                 : fmt::format("{} {}", program.name_of(waiting.definition), waiting.text);
+    text += fmt::format("{}: {}: {}{}\n", program.model->sources.place(waiting.span),
                         waiting.at_rest ? "at rest" : "stuck",
-                        waiting.count == 1 ? "" : fmt::format("{} x ", waiting.count),
-                        program.name_of(waiting.definition), waiting.text);
+                        waiting.count == 1 ? "" : fmt::format("{} x ", waiting.count), what);
     unlisted -= waiting.count;
   }
   if (unlisted > 0 && !text.empty()) text += fmt::format("... and {} more\n", unlisted);

@@ -144,9 +144,10 @@ TestEntry entry_of(const Model& model, const Test& test, const TestResult& resul
     entry.details = render(*result.error, sources);
     entry.json.set("diagnostics", to_json(Diagnostics{*result.error}, sources));
   }
-  if (trace)
-    entry.details += fmt::format("  replay:   nupi step {} --replay {}\n", shell_word(sources.path(0)),
-                                 shell_word(*trace));
+  if (trace) {
+    const std::string file = sources.path(0) == "<stdin>" ? "-" : shell_word(sources.path(0));
+    entry.details += fmt::format("  replay:   nupi step {} --replay {}\n", file, shell_word(*trace));
+  }
   return entry;
 }
 

@@ -47,7 +47,6 @@ TestFlags parse_test_flags(CommandLine& line) {
   add_jobs_flag(line, flags.search.jobs);
   add_model_flags(line, flags.model);
   line.parse({"nupi test specs", "nupi test barrier.pi --filter open --junit results.xml"});
-  if (flags.model.main) line.reject("each test says what it runs, so --main has no use here");
   return flags;
 }
 
