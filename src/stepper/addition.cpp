@@ -53,14 +53,15 @@ void check_one_definition(const Input& source) {
 
 }  // namespace
 
-Addition make_addition(const Scene& scene, std::string_view text, std::size_t number) {
-  Addition addition{.text = composed(text), .definition = fmt::format("Added{}", number)};
+Addition make_addition(const Scene& scene, std::string_view text, std::size_t number, bool by_environment) {
+  Addition addition{
+      .text = composed(text), .definition = fmt::format("Added{}", number), .by_environment = by_environment};
   const Model& model = *scene.program().model;
-  const std::string path = fmt::format("<added {}>", number);
+  const std::string path = fmt::format("<added {}{}", number, by_environment ? kByEnvironment : ">");
   // The scene's model may still have an addition with this number, which has been undone.
   const auto is_taken = [&](const Definition& definition) {
     return model.terms.symbols[definition.name] == addition.definition &&
-           model.sources.path(definition.span.file) != path;
+           !model.sources.path(definition.span.file).starts_with("<added ");
   };
   while (std::ranges::any_of(model.definitions, is_taken)) addition.definition += '\'';
 

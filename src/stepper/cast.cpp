@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "stepper/names.hpp"
+#include "stepper/record.hpp"
 
 namespace nupi {
 namespace {
@@ -40,6 +41,11 @@ bool is_left_behind(const Site& site) {
   return site.kind == SiteKind::Sequel || (site.kind == SiteKind::Prefixes && site.at_rest && !site.idle);
 }
 
+bool plays_environment(const Program& program, DefinitionId definition) {
+  const FileId file = program.model->definitions[definition].span.file;
+  return file != kNoFile && program.model->sources.path(file).ends_with(kByEnvironment);
+}
+
 }  // namespace
 
 CompileOptions options_for_cast(const Model& model) {
@@ -73,6 +79,8 @@ Frame Cast::representative(const Soup& soup, Frame frame) const {
 }
 
 std::string Cast::who(const Machine& machine, Frame frame) const {
+  if (plays_environment(machine.program(), machine.soup().frames.site(frame).definition))
+    return std::string(kTheEnvironment);
   const auto& call = tag(machine.soup(), frame).call;
   return call ? *call : call_text(machine, frame);
 }
@@ -204,6 +212,8 @@ Frame Follower::replication_above(const Newcomer& newcomer) const {
 
 std::shared_ptr<const Agent> Follower::agent_for(const Newcomer& newcomer, bool is_heir, bool forks) {
   if (!forks) return parent_.agent;
+  if (plays_environment(machine_.program(), newcomer.site->definition))
+    return new_agent(std::string(kTheEnvironment), true);
   if (const Frame replication = replication_above(newcomer); replication != kNoFrame)
     return cast_.tags_.at(replication).agent;
   const Call* call = newcomer.call == kNone ? nullptr : &calls_[newcomer.call];

@@ -13,6 +13,9 @@ namespace nupi {
 // What a program must be compiled with for a cast to follow its calls. It does not change a run.
 CompileOptions options_for_cast(const Model& model);
 
+// How the name of a source ends that holds a move of the environment.
+inline constexpr std::string_view kByEnvironment = " by the environment>";
+
 // A call that sets up one member of the system, such as Client(3), with all that descends from it.
 struct Agent {
   std::uint64_t id = 0;

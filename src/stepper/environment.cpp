@@ -90,7 +90,7 @@ std::string partner_for(const Scene& scene, const Opportunity& opportunity, std:
     if (opportunity.is_output) throw Refusal("the process chooses what it sends, so give just the number");
     const std::vector<NameId> known = known_names(scene);
     const Heap& heap = scene.heap();
-    for (const std::uint64_t serial : make_addition(scene, values, 1).serials) {
+    for (const std::uint64_t serial : make_addition(scene, values, 1, true).serials) {
       for (NameId name = 0; name < heap.name_extent(); ++name) {
         if (heap.kind(name) == Heap::NameKind::Private && heap.serial(Value::name(name)) == serial &&
             std::ranges::count(known, name) == 0)

@@ -17,6 +17,7 @@ struct Addition {
   Input source;
   std::string definition;
   std::vector<std::uint64_t> serials;  // Of its arguments.
+  bool by_environment = false;
 };
 
 struct Action {

@@ -70,7 +70,8 @@ std::string label_of(const Record& record) {
 
 std::string sentence_of(const Record& record) {
   if (record.kind == Record::Kind::Wait) return fmt::format("time passes until {}", record.time);
-  if (record.kind == Record::Kind::Add) return "added " + record.process;
+  if (record.kind == Record::Kind::Add)
+    return record.by_environment ? "the environment gets ready" : "added " + record.process;
   std::string text = fmt::format("{} {}", abridged(record.actor.who), action_of(record));
   if (record.rate) text += fmt::format(" at rate {:g}", *record.rate);
   if (!record.extruded.empty()) text += ", extruding the scope of " + listed(record.extruded);
@@ -79,8 +80,11 @@ std::string sentence_of(const Record& record) {
 
 std::string places_of(const Record& record) {
   if (!record.is_step()) return "";
-  std::string text = fmt::format("{}:{}", file_name(record.actor), record.actor.line);
-  if (record.kind != Record::Kind::Communication) return text;
+  const bool paired = record.kind == Record::Kind::Communication;
+  const bool from_outside = paired && record.actor.who == kTheEnvironment;
+  const Role& first = from_outside ? record.partner : record.actor;
+  std::string text = fmt::format("{}:{}", file_name(first), first.line);
+  if (!paired || from_outside || record.partner.who == kTheEnvironment) return text;
   const bool same_file = record.partner.file == record.actor.file;
   return fmt::format("{} -> {}{}", text, same_file ? "" : file_name(record.partner) + ":",
                      record.partner.line);
@@ -105,6 +109,7 @@ Json to_json(const Record& record) {
   if (record.kind == Record::Kind::Communication) object.set("partner", to_json(record.partner));
   if (record.across > 0) object.set("across", record.across);
   if (record.kind == Record::Kind::Add) object.set("process", record.process);
+  if (record.by_environment) object.set("by_environment", true);
   if (record.fails) object.set("fails", true);
   if (record.starts_loop) object.set("starts_loop", true);
   if (!record.notes.empty()) object.set("notes", record.notes);

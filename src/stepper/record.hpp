@@ -10,6 +10,9 @@
 
 namespace nupi {
 
+// What the processes are called by which the user plays the environment.
+inline constexpr std::string_view kTheEnvironment = "the environment";
+
 // One party of a step.
 struct Role {
   std::string who;  // "Fork(2)", with `_` for an argument that the process no longer holds.
@@ -41,6 +44,7 @@ struct Record {
   std::vector<std::string> values;    // Sent or drawn, as .pi text.
   std::vector<std::string> extruded;  // The private names that are new to the receiver.
   std::string process;                // What was added.
+  bool by_environment = false;        // It was added only to take the next step for the environment.
 
   bool fails = false;        // It ended the run with an error, so its values may be missing.
   bool starts_loop = false;  // The trace ends in the state that it had before this step.

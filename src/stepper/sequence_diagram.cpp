@@ -12,6 +12,7 @@ class RunDrawer {
   void add(const Event& event, bool in_loop) {
     const Record& record = event.record;
     if (in_loop) writer_.start_loop();
+    if (record.by_environment) return;
     if (!record.is_step()) {
       writer_.note(environment(), sentence_of(record));
       time_ = record.time;
@@ -35,15 +36,16 @@ class RunDrawer {
 
  private:
   std::size_t lifeline(const Agent& agent) {
-    const auto [entry, is_new] = lifelines_.try_emplace(agent.id);
+    const bool is_outside = agent.name == kTheEnvironment;
+    const auto [entry, is_new] = lifelines_.try_emplace(is_outside ? 0 : agent.id);
     if (is_new) {
-      const std::string name = abridged(agent.name);
+      const std::string name = is_outside ? "environment" : abridged(agent.name);
       const std::size_t nth = ++namesakes_[name];
       entry->second = writer_.add_lifeline(nth == 1 ? name : fmt::format("{} ({})", name, nth));
     }
     return entry->second;
   }
-  std::size_t environment() { return lifeline({0, "environment"}); }
+  std::size_t environment() { return lifeline({0, std::string(kTheEnvironment)}); }
 
   DiagramWriter writer_;
   std::unordered_map<std::uint64_t, std::size_t> lifelines_;

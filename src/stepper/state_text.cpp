@@ -44,6 +44,19 @@ class TermWriter {
     return covered(frame, soup_.frames.site(frame).term);
   }
 
+  // A timer is written with the time that it has left.
+  [[nodiscard]] std::string branch(Party party) const {
+    const Branch& branch = soup_.frames.branch(party);
+    if (branch.kind != BranchKind::After || scene_.machine().untimed)
+      return print(party.frame, branch.prefix);
+    const Offer offer = soup_.frames.offer(party);
+    const Time left = offer.port == Offer::kTimer
+                          ? soup_.timers.all()[offer.position].deadline - scene_.machine().time()
+                          : Time();
+    return fmt::format("after({}).{}", left.to_nine_places().value(),
+                       covered(party.frame, terms_.processes[branch.prefix].next));
+  }
+
   [[nodiscard]] std::optional<std::string> idle_call(Frame frame) const {
     const Site& site = soup_.frames.site(frame);
     if (!namer_ || !site.idle || !head_is_repeatable(scene_.program(), site.definition)) return std::nullopt;
@@ -78,19 +91,6 @@ class TermWriter {
     const ProcessKind kind = terms_.processes[term].kind;
     const std::string text = print(frame, term);
     return kind == ProcessKind::Parallel || kind == ProcessKind::Choice ? "(" + text + ")" : text;
-  }
-
-  // A timer is written with the time that it has left.
-  [[nodiscard]] std::string branch(Party party) const {
-    const Branch& branch = soup_.frames.branch(party);
-    if (branch.kind != BranchKind::After || scene_.machine().untimed)
-      return print(party.frame, branch.prefix);
-    const Offer offer = soup_.frames.offer(party);
-    const Time left = offer.port == Offer::kTimer
-                          ? soup_.timers.all()[offer.position].deadline - scene_.machine().time()
-                          : Time();
-    return fmt::format("after({}).{}", left.to_nine_places().value(),
-                       covered(party.frame, terms_.processes[branch.prefix].next));
   }
 
   [[nodiscard]] std::string waiting(Frame frame) const {
@@ -271,6 +271,8 @@ std::string term_of(const Scene& scene, const Scene::Process& process) {
   const bool is_sequel = scene.soup().frames.site(process.frame).kind == SiteKind::Sequel;
   return is_sequel ? "... ; " + writer.sequel(process.frame) : writer.process(process);
 }
+
+std::string term_of(const Scene& scene, Party party) { return TermWriter(scene).branch(party); }
 
 std::vector<std::string> state_text(const Scene& scene, const Filter& filter) {
   return StateWriter(scene, filter).run();

@@ -179,10 +179,10 @@ void Stepper::wait(Time until) {
 }
 
 // A program cannot change under its machine, so the run is repeated on a new one that has the process too.
-void Stepper::add(std::string_view process) {
+void Stepper::add(std::string_view process, bool by_environment) {
   auto additions = history_.additions_so_far();
-  additions.push_back(
-      std::make_shared<const Addition>(make_addition(*scene(), process, additions.size() + 1)));
+  additions.push_back(std::make_shared<const Addition>(
+      make_addition(*scene(), process, additions.size() + 1, by_environment)));
   const std::shared_ptr<const Model> wider = load_with(additions);
   if (!has_same_text(model().sources, wider->sources))
     throw Refusal("the model's files have changed; 'reload' them first");
@@ -207,7 +207,7 @@ std::vector<Opportunity> Stepper::opportunities() const {
 
 void Stepper::meet(const Opportunity& opportunity, std::string_view values) {
   Stepper trial = *this;
-  trial.add(partner_for(*scene(), opportunity, values));
+  trial.add(partner_for(*scene(), opportunity, values), true);
   const std::uint64_t midway = trial.position();
   trial.take(meeting_with(*trial.scene(), opportunity, trial.history_.additions_so_far().back()->definition));
   trial.midway_.push_back(midway);
@@ -249,7 +249,7 @@ std::optional<Stepper::Parting> Stepper::follow(const Record& record) {
     if (record.is_step()) {
       follow_step(record);
     } else if (record.kind == Record::Kind::Add) {
-      add(record.process);
+      add(record.process, record.by_environment);
     } else {
       const Timers& timers = machine().soup().timers;
       if (!timers.empty() && timers.first().deadline < record.clock) throw Refusal("a timer ends first");
@@ -306,7 +306,8 @@ void Stepper::walk(std::uint64_t from, std::uint64_t to,
                       .step = world.machine.steps(),
                       .time = world.machine.now(),
                       .clock = world.machine.time(),
-                      .process = action.addition ? action.addition->text : ""};
+                      .process = action.addition ? action.addition->text : "",
+                      .by_environment = action.addition && action.addition->by_environment};
     }
     event.position = world.position;
     event.record.starts_loop = loop_ && loop_->start + 1 == world.position;

@@ -93,7 +93,7 @@ class Stepper {
   Stop run(const RunLimits& limits);
   // Lets time pass with no step, but not beyond the first timer.
   void wait(Time until);
-  void add(std::string_view process);
+  void add(std::string_view process, bool by_environment = false);
   // A move of the environment, which takes two positions. `values` are for an input.
   void meet(const Opportunity& opportunity, std::string_view values);
 

@@ -118,6 +118,7 @@ Record parse_record(const Object& object) {
   read_if_there(object, "extruded", record.extruded);
   read_if_there(object, "across", record.across);
   read_if_there(object, "starts_loop", record.starts_loop);
+  read_if_there(object, "by_environment", record.by_environment);
   read_if_there(object, "fails", record.fails);
   read_if_there(object, "notes", record.notes);
   if (record.kind == Record::Kind::Draw && record.values.size() != 1 && !record.fails)

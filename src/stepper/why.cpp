@@ -53,8 +53,10 @@ void add_prospects(const Scene& scene, const Scene::Process& waiting, Party part
   std::ranges::stable_sort(found, std::greater(), [](const auto& entry) { return entry.first.chance; });
   for (const auto& [prospect, frame] : std::span(found).first(std::min(found.size(), kMostNamed))) {
     if (prospect.chance == Chance::Holds) {
-      lines.push_back(fmt::format("    {} ({}) holds the name", abridged(scene.who(frame)),
-                                  place_of(scene, scene.span(frame))));
+      const std::string who = abridged(scene.who(frame));
+      const std::string place =
+          who == kTheEnvironment ? "" : fmt::format(" ({})", place_of(scene, scene.span(frame)));
+      lines.push_back(fmt::format("    {}{} holds the name", who, place));
       continue;
     }
     lines.push_back(fmt::format("    {} may come to {} ({}){}", abridged(scene.who(frame)),

@@ -215,6 +215,18 @@ class OpenSteps(CommandTest):
         self.assertEqual(self.nupi("step", model, "--open", "--json", stdin=script).json["output"], ["42"])
         self.assertEqual(self.nupi("step", model, "--replay", "run.jsonl", "--json").json["output"], ["42"])
 
+    def test_its_moves_are_shown_as_the_environments(self) -> None:
+        model = self.write(self.SERVER)
+        played = self.nupi("step", model, "--open", stdin="1\n1\nwhy\nlog\nsave run.jsonl\nexport plantuml\n")
+        self.assertEqual(played.stdout.count('participant "environment'), 1)
+        for result in (played, self.nupi("step", model, "--replay", "run.jsonl")):
+            self.assert_mentions(
+                result.stdout,
+                "1: Main sends r#1 to the environment on hello, extruding the scope of r#1  (model.pi:1)",
+                "step 2: the environment sends ",
+            )
+            self.assertNotRegex(result.stdout, "(?i)added|known'")
+
     def test_back_undoes_a_whole_move(self) -> None:
         model = self.write(self.SERVER)
         start = self.nupi("step", model, "--open", "--json").json["state"]

@@ -56,9 +56,28 @@ class StepTest(CommandTest):
 
     def test_long_lists_are_paged_and_filtered(self) -> None:
         model = "def A(i) = c<i>\ndef B(j) = c(x).print<x, j>\ndef Main = par i in 1..2000: (A(i) | B(i))"
-        result = self.step(model, "more\npage 80000\nfilter B(7)\n1999\n1\n")
+        result = self.step(model, "more\npage 80000\nfilter B(7)\n1999\n1\n", "--page-size", "50")
         self.assert_mentions(result.stdout, "4000000 enabled", " 51. A(1) sends 1 to B(51)", "\n1999 7\n")
         self.assertIn("4000000. A(2000) sends 2000 to B(2000)", result.stdout)
+
+    def test_a_script_gets_whole_lists_up_to_ten_thousand(self) -> None:
+        model = "param N = 100\ndef A(i) = c<i>\ndef B(j) = c(x).0\ndef Main = par i in 1..N: (A(i) | B(i))"
+        self.assertEqual(len(self.step(model, "").lines), 1 + 10_000)
+        self.assertIn("page 1 of 2", self.step(model, "", "-D", "N=101").lines[-1])
+        self.assertIn("page 1 of 200", self.step(model, "why", "--page-size", "1").lines[-1])
+
+    def test_steps_that_would_read_alike_are_told_apart(self) -> None:
+        for body, details in [
+            ("(tau.a<> | tau.b<>) + tau.d<>", ["in tau.a<>", "in tau.b<>", "in tau.d<>"]),
+            ("par i in 1..3: tau.print<i>", ["in tau.print<1>", "in tau.print<2>", "in tau.print<3>"]),
+            ("c<> | c().a<> | c().b<>", ["received in c().a<>", "received in c().b<>"]),
+            (f"par i in 1..2: {'tau.' * 30}a<i>", ["with i = 1", "with i = 2"]),
+            ("tau.a<> + tau.a<>", ["at column 12", "at column 22"]),
+            ("par i in 1..2: tau.a<>", ["copy 1", "copy 2"]),
+        ]:
+            with self.subTest(body):
+                lines = self.step(f"def Main = {body}", "").lines[1:]
+                self.assertEqual([line.partition(", ")[2].partition("  (")[0] for line in lines], details)
 
     def test_breakpoints_time_draws_and_additions(self) -> None:
         result = self.step(ASKING, "break print\nrun\ndelete 1\nadd Client(9)\nuntil time 50\n", "--json")

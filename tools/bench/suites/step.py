@@ -25,6 +25,7 @@ def answer(stepper: "subprocess.Popen[str]", command: str) -> float:
 def session(name: str, setting: str, steps: int) -> Row:
     def row(bench: Bench) -> list[Figure]:
         command: list[str | Path] = [bench.nupi, "step", workload(name), "-D", setting]
+        command += ["--page-size", "50"]  # About what a person sees.
         pipe = subprocess.PIPE
         with subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True

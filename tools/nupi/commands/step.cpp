@@ -14,6 +14,7 @@ struct StepFlags {
   bool untimed = false;
   std::optional<std::string> replay;
   std::optional<std::uint64_t> at;
+  std::optional<std::uint64_t> page_size;
   bool web = false;
   std::optional<std::uint64_t> port;
   std::optional<std::uint64_t> memory;
@@ -27,6 +28,8 @@ StepFlags parse_step_flags(CommandLine& line) {
   line.flag("--open", flags.model.open, "Play the environment too: take outputs, and send to inputs");
   line.text({"--replay", "TRACE", "Open a trace, with the settings that it was made with"}, flags.replay);
   line.count({"--at", "N", "Open the trace after step N (default: at its end)"}, flags.at);
+  line.count({"--page-size", "N", "Lines on a page of a list (default: a screenful, or 10000 for a script)"},
+             flags.page_size, {1, 1'000'000});
   line.flag("--web", flags.web, "Step in a browser, at the address that is printed");
   line.count({"--port", "P", "The port for --web; 0 picks a free one (default: 31415, if it is free)"},
              flags.port, {0, 65535});
@@ -36,6 +39,7 @@ StepFlags parse_step_flags(CommandLine& line) {
       {"nupi step model.pi", "nupi step model.pi --replay bug.jsonl --at 12", "nupi step model.pi --web"});
   if (flags.at && !flags.replay) line.reject("--at needs --replay");
   if (flags.port && !flags.web) line.reject("--port needs --web");
+  if (flags.page_size && flags.web) line.reject("--page-size works in the terminal, not with --web");
   if (flags.model.open && flags.web)
     line.reject("--open works in the terminal; on the page, use 'add' to send and receive");
   return flags;
@@ -66,7 +70,7 @@ ExitStatus step(StepFlags flags) {
     Stepper stepper(std::move(setup), model);
     const Opening opening{trace ? &*trace : nullptr, flags.at};
     if (flags.web) return step_in_browser(stepper, opening, flags.port, flags.model.json);
-    return step_in_terminal(stepper, opening, flags.model.json);
+    return step_in_terminal(stepper, opening, flags.page_size, flags.model.json);
   } catch (const ModelError& error) {
     fail(error.diagnostics.front(), error.fault, error.model->sources, flags.model);
   }

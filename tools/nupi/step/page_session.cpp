@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "console.hpp"
+#include "step/move_list.hpp"
 #include "stepper/network.hpp"
 #include "stepper/state_text.hpp"
 #include "stepper/why.hpp"
@@ -19,14 +20,14 @@ Json party_json(const Role& role, const std::string& node) {
   return Json().set("node", node).set("file", role.file).set("line", role.line);
 }
 
-Json move_json(const Scene& scene, const Move& move) {
-  const Record record = scene.preview(move);
+Json move_json(const Scene& scene, const ListedMove& listed) {
+  const auto& [move, record, text] = listed;
   Json parties = Json::array();
   parties.push(party_json(record.actor, node_id(scene, move.step.actor.frame)));
   if (move.step.has_partner())
     parties.push(party_json(record.partner, node_id(scene, move.step.partner.frame)));
   return Json()
-      .set("text", move_text(scene, move, record))
+      .set("text", text)
       .set("places", places_of(record))
       .set("channel", record.channel)
       .set("parties", std::move(parties))
@@ -39,7 +40,8 @@ Json moves_json(const Scene& scene, const Moves& moves, std::uint64_t page) {
   const std::uint64_t pages = moves.size() == 0 ? 1 : (moves.size() - 1) / kMovesOnPage + 1;
   page = std::min(page, pages - 1);
   Json items = Json::array();
-  for (const Move& move : moves.page(page * kMovesOnPage, kMovesOnPage)) items.push(move_json(scene, move));
+  for (const ListedMove& listed : list_moves(scene, moves.page(page * kMovesOnPage, kMovesOnPage)))
+    items.push(move_json(scene, listed));
   return Json()
       .set("total", moves.size())
       .set("page", page)

@@ -104,7 +104,9 @@ class Shell {
   void show_changes(const Scene& before);
   void show_lines(std::vector<std::string> lines, bool paged);
   void show_page(std::uint64_t first);
-  [[nodiscard]] std::size_t page_size() const { return options_.page_size / listing_.lines_each; }
+  [[nodiscard]] std::size_t page_size() const {
+    return std::max<std::size_t>(options_.page_size / listing_.lines_each, 1);
+  }
   [[nodiscard]] Filter filter_for(std::string_view argument) const;
 
   void help(std::string_view argument);
@@ -129,8 +131,6 @@ std::uint64_t parse_count(std::string_view text, std::optional<std::uint64_t> ot
 std::pair<std::string_view, std::string_view> split_first(std::string_view text);
 void expect_nothing(std::string_view argument);
 
-// The text of an enabled step, without its number.
-std::string move_text(const Scene& scene, const Move& move, const Record& record);
 // done or deadlock; nothing while a step is possible.
 std::optional<std::string_view> ending_of(const Machine& machine);
 // trace, plantuml, mermaid or dot. Throws Refusal for any other.

@@ -3,6 +3,7 @@
 
 #include "analysis/report.hpp"
 #include "running.hpp"
+#include "step/move_list.hpp"
 #include "step/shell.hpp"
 #include "stepper/network.hpp"
 #include "stepper/sequence_diagram.hpp"
@@ -40,16 +41,6 @@ std::string_view format_for(const std::filesystem::path& path) {
 }
 
 }  // namespace
-
-std::string move_text(const Scene& scene, const Move& move, const Record& record) {
-  constexpr std::size_t kMostValues = 8;
-  std::string text = sentence_of(record);
-  if (move.delay == Move::Delay::Timer) text += fmt::format(", at time {}", record.time);
-  if (const auto values = scene.draw_values(move); !values.empty() && values.size() <= kMostValues)
-    text += cut_short(fmt::format(": {}", fmt::join(values, " or ")), kLongestTerm);
-  for (const std::string& note : record.notes) text += "; " + note;
-  return text;
-}
 
 std::optional<std::string_view> ending_of(const Machine& machine) {
   return machine.can_step() ? std::nullopt : std::optional(name_of(machine.ending()));
@@ -138,10 +129,9 @@ void Shell::show_steps() {
   listing_ = {size, [this, outside](std::uint64_t first, std::size_t count) {
                 const std::uint64_t end = first + count;
                 const std::size_t width = fmt::formatted_size("{}", end);
-                for (const Move& move : moves().page(first, count)) {
-                  const Record record = listed_->preview(move);
-                  say_(Style::Plain, fmt::format("  {:>{}}. {}  ({})", ++first, width,
-                                                 move_text(*listed_, move, record), places_of(record)));
+                for (const ListedMove& listed : list_moves(*stepper_.scene(), moves().page(first, count))) {
+                  say_(Style::Plain, fmt::format("  {:>{}}. {}  ({})", ++first, width, listed.text,
+                                                 places_of(listed.record)));
                 }
                 for (; first < end; ++first)
                   say_(Style::Plain, fmt::format("  {:>{}}. {}", first + 1, width,
@@ -163,6 +153,7 @@ void Shell::show_ending() {
 void Shell::show_events(std::uint64_t from, std::uint64_t to) {
   stepper_.walk(from, to, [&](const Event& event) {
     const Record& record = event.record;
+    if (record.by_environment) return;
     if (record.starts_loop) say_(Style::Aside, "the loop starts here");
     const std::string time = record.time == 0 ? "" : fmt::format(", time {:g}", record.time);
     say_(Style::Plain, record.is_step() ? fmt::format("step {}{}: {}", record.step, time, text_of(record))
@@ -187,6 +178,7 @@ void Shell::show_changes(const Scene& before) {
     const char sign = style == Style::Gone ? '-' : '+';
     std::size_t count = 0;
     for (const Scene::Process& process : only_in(scene, other)) {
+      if (scene.who(process.frame) == kTheEnvironment) continue;
       if (!filter_.passes(scene, process) || ++count > kMostChanges) continue;
       say_(style,
            fmt::format("  {} {}{}: {}", sign, process.copies > 1 ? fmt::format("{} x ", process.copies) : "",
@@ -215,7 +207,9 @@ void Shell::why(std::string_view argument) {
   const Filter filter = filter_for(argument);
   const std::shared_ptr<const Scene> scene = stepper_.scene();
   std::vector<Scene::Process> processes = scene->processes();
-  std::erase_if(processes, [&](const Scene::Process& process) { return !filter.passes(*scene, process); });
+  std::erase_if(processes, [&](const Scene::Process& process) {
+    return !filter.passes(*scene, process) || scene->who(process.frame) == kTheEnvironment;
+  });
   std::ranges::stable_sort(processes, {}, &Scene::Process::at_rest);
   if (processes.empty()) say_(Style::Aside, filter.empty() ? "no process is left" : "no process matches");
   listing_ = {processes.size(),

@@ -14,6 +14,9 @@
 namespace nupi::cli {
 namespace {
 
+// A script that counts the lines of a list should get them all.
+constexpr std::size_t kPageForScript = 10'000;
+
 // A model's or a trace's text must not drive the terminal.
 std::string harmless(std::string_view text) {
   std::string result;
@@ -95,11 +98,14 @@ Json output_of(const Stepper& stepper) {
 
 bool is_interactive() { return is_terminal(stdin) && is_terminal(stdout); }
 
-ExitStatus step_in_terminal(Stepper& stepper, const Opening& opening, bool json) {
+ExitStatus step_in_terminal(Stepper& stepper, const Opening& opening, std::optional<std::uint64_t> page_size,
+                            bool json) {
   const bool interactive = is_interactive() && !json;
+  ShellOptions options = interactive ? options_for_screen() : ShellOptions();
+  options.page_size = page_size.value_or(is_terminal(stdin) ? options.page_size : kPageForScript);
   Shell shell(
       stepper, [&](Style style, std::string_view text) { say(style, text, json || style == Style::Error); },
-      interactive ? options_for_screen() : ShellOptions());
+      options);
   shell.open(opening);
   shell.greet();
   if (interactive) {

@@ -9,6 +9,7 @@ namespace nupi::cli {
 bool is_interactive();
 
 // With `json`, the answers go to standard error, and standard output gets one object at the end.
-ExitStatus step_in_terminal(Stepper& stepper, const Opening& opening, bool json);
+ExitStatus step_in_terminal(Stepper& stepper, const Opening& opening, std::optional<std::uint64_t> page_size,
+                            bool json);
 
 }  // namespace nupi::cli
