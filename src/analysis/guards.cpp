@@ -8,14 +8,20 @@
 namespace nupi {
 namespace {
 
-bool is_condition(ProcessKind kind) {
-  return kind == ProcessKind::Match || kind == ProcessKind::If || kind == ProcessKind::ParOver ||
-         kind == ProcessKind::SumOver;
+// A range may be empty, unless its two ends are written out.
+bool is_condition(const Terms& terms, const Process& process) {
+  if (process.kind != ProcessKind::ParOver && process.kind != ProcessKind::SumOver)
+    return process.kind == ProcessKind::Match || process.kind == ProcessKind::If;
+  const Expr& range = terms.exprs[process.subject];
+  if (range.kind != ExprKind::Range) return true;
+  const Expr& first = terms.exprs[terms.ids(range.operands)[0]];
+  const Expr& last = terms.exprs[terms.ids(range.operands)[1]];
+  return first.kind != ExprKind::Integer || last.kind != ExprKind::Integer || first.integer > last.integer;
 }
 
 // An unresolved call counts as a guard, so that it causes no second error.
-bool is_guard(ProcessKind kind) {
-  return is_prefix(kind) || is_condition(kind) || kind == ProcessKind::CallOrInput;
+bool is_guard(const Terms& terms, const Process& process) {
+  return is_prefix(process.kind) || is_condition(terms, process) || process.kind == ProcessKind::CallOrInput;
 }
 
 class GuardChecker {
@@ -55,9 +61,9 @@ class GuardChecker {
     for (; id != kNone; id = terms_.processes[id].next) {
       const Process& process = terms_.processes[id];
       if (reach == Reach::Head && process.kind == ProcessKind::Replicate) return true;
-      if (reach == Reach::Head && is_condition(process.kind)) {
+      if (reach == Reach::Head && is_condition(terms_, process)) {
         guarded = true;
-      } else if (process.kind == ProcessKind::Call || is_guard(process.kind)) {
+      } else if (process.kind == ProcessKind::Call || is_guard(terms_, process)) {
         visit(id);
         return guarded || process.kind != ProcessKind::Call || guard_[process.target] != kNone;
       }

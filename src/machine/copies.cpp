@@ -20,11 +20,8 @@ std::vector<std::size_t> path_below(const Soup& soup, ScopeId top, Frame frame) 
 
 Frame follow_path(const Soup& soup, ScopeId top, std::vector<std::size_t> path) {
   Part part = Part::scope(top);
-  for (; !path.empty(); path.pop_back()) {
-    if (!part.is_scope || path.back() >= soup.scopes[part.id].parts.size()) return kNoFrame;
-    part = soup.scopes[part.id].parts[path.back()];
-  }
-  return part.is_scope ? kNoFrame : part.id;
+  for (; !path.empty(); path.pop_back()) part = soup.scopes[part.id].parts.at(path.back());
+  return part.id;
 }
 
 }  // namespace
@@ -32,26 +29,12 @@ Frame follow_path(const Soup& soup, ScopeId top, std::vector<std::size_t> path) 
 // Returns the partner, in the copy that it really comes from.
 Party Machine::commit(Step step) {
   std::vector<std::size_t> path;
-  SiteId wanted = kNone;
-  if (step.across != kTopScope) {
-    path = path_below(soup_, step.across, step.partner.frame);
-    wanted = soup_.frames.site_id(step.partner.frame);
-  }
+  if (step.across != kTopScope) path = path_below(soup_, step.across, step.partner.frame);
   if (soup_.tentative(step.actor.frame)) {
     soup_.commit(heap(), step.actor.frame, spent_);
     refill_spent();
   }
-  if (step.across != kTopScope) {
-    const Site& site = soup_.frames.site(step.actor.frame);
-    step.partner.frame = follow_path(soup_, step.across, std::move(path));
-    if (step.partner.frame == kNoFrame || soup_.frames.site_id(step.partner.frame) != wanted ||
-        soup_.frames.offer(step.partner).port != step.port) {
-      throw RunError(ValueError("copies-differ",
-                                "two copies of this replication were to meet, but they differ, "
-                                "because they read 'now' at different times"),
-                     program_->span_of(site.term), program_->name_of(site.definition));
-    }
-  }
+  if (step.across != kTopScope) step.partner.frame = follow_path(soup_, step.across, std::move(path));
   if (step.has_partner() && soup_.tentative(step.partner.frame)) {
     soup_.commit(heap(), step.partner.frame, spent_);
     refill_spent();
@@ -62,25 +45,15 @@ Party Machine::commit(Step step) {
 void Machine::refill_spent() {
   refilling_ = true;
   for (const ScopeId replication : spent_) {
-    const Frame frame = soup_.scopes[replication].frame;
-    const std::uint64_t serial = heap().last_serial();
+    soup_.scopes[replication].shared_serial = heap().last_serial();
+    copy_clock_ = soup_.scopes[replication].clock;
     home_ = replication;
     nursery_.open(heap(), ScopeKind::Group);
-    execute(load_scope(frame));
+    execute(load_scope(soup_.scopes[replication].frame));
     nursery_.close(soup_, heap(), replication);
-
-    Scope& scope = soup_.scopes[replication];
-    scope.shared_serial = serial;
-    scope.makes_names = heap().last_serial() > serial;
-    if (scope.parts.empty()) {
-      // It read the clock and became !0. The copy just made real is still in its sequence, so that goes on
-      // waiting.
-      --soup_.scopes[scope.parent].running;
-      soup_.release_scope(replication);
-    } else {
-      soup_.seal(heap(), replication);
-    }
+    soup_.seal(heap(), replication);
   }
+  copy_clock_.reset();
   spent_.clear();
   refilling_ = false;
 }

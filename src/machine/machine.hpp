@@ -166,6 +166,7 @@ class Machine {
   std::optional<Value> drawn_;
   std::uint32_t copy_depth_ = 0;  // Of replications that are unfolding their first copy.
   bool refilling_ = false;
+  std::optional<double> copy_clock_;  // Every copy of a replication is like its first.
   bool previewing_ = false;
   bool announcing_ = false;
   std::vector<ScopeId> spent_;

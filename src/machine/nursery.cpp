@@ -3,8 +3,8 @@
 namespace nupi {
 
 void Nursery::close(Soup& soup, const Heap& heap, ScopeId home) {
-  Node& node = nodes_[open_];
-  node.makes_names = heap.last_serial() > node.shared_serial;
+  const Node& node = nodes_[open_];
+
   open_ = node.parent;
   if (node.parts == 0) {
     if (node.frame != kNoFrame) soup.frames.release(node.frame);
@@ -39,7 +39,8 @@ void Nursery::plant(Soup& soup, const Heap& heap, ScopeId home) {
     }
     node.scope = soup.add_scope(node.kind, parent, node.frame);
     soup.scopes[node.scope].shared_serial = node.shared_serial;
-    soup.scopes[node.scope].makes_names = node.makes_names;
+    soup.scopes[node.scope].clock =
+        node.reads_clock && node.kind == ScopeKind::Replication ? std::optional(clock_) : std::nullopt;
     if (tentative) {
       soup.scopes[parent].parts.push_back(Part::scope(node.scope));
     } else {

@@ -24,6 +24,12 @@ class Nursery {
     nodes_.push_back({.parent = open_, .frame = process});
     ++nodes_[open_].parts;
   }
+  // The replications that are open have read the clock, which said this.
+  void note_clock(double now) {
+    clock_ = now;
+    for (std::uint32_t at = open_; at != kNone && !nodes_[at].reads_clock; at = nodes_[at].parent)
+      nodes_[at].reads_clock = true;
+  }
   // Closes the innermost open scope. If that was the outermost, all goes into `home`.
   void close(Soup& soup, const Heap& heap, ScopeId home);
 
@@ -38,7 +44,7 @@ class Nursery {
  private:
   struct Node {
     ScopeKind kind = ScopeKind::Unused;  // Unused for a process.
-    bool makes_names = false;
+    bool reads_clock = false;
     std::uint32_t parent = kNone;
     std::uint32_t parts = 0;
     Frame frame = kNoFrame;
@@ -51,6 +57,7 @@ class Nursery {
   Buffer<Node> nodes_;  // Each comes after its parent.
   Buffer<ScopeId> units_;
   std::uint32_t open_ = kNone;
+  double clock_ = 0;
 };
 
 }  // namespace nupi

@@ -25,6 +25,8 @@ class Restorer {
   Frame add_process(SiteId site, std::span<const Value> variables, std::span<const Subject> subjects);
   // A choice or a group has no site. The names that are added inside a replication are its copy's own.
   void open(ScopeKind kind, SiteId site, std::span<const Value> variables);
+  // For the replication just opened: Scope::clock.
+  void set_clock(double now) { machine_.nursery_.note_clock(now); }
   void close();
   // Starts the right side of a `;`. It throws as a step does.
   void start_sequel(SiteId site, std::span<const Value> variables);

@@ -36,12 +36,13 @@ struct Scope {
 
   ScopeKind kind = ScopeKind::Unused;
   bool tentative = false;
-  bool lost_parts = false;   // Garbage was taken from this sequence's left side, so that will never end.
-  bool makes_names = false;  // The spare copy has private names of its own.
+  bool lost_parts = false;  // Garbage was taken from this sequence's left side, so that will never end.
+
   ScopeId parent = kTopScope;
   Frame frame = kNoFrame;           // The site and variables of a replication, or of a sequence's right side.
   std::uint64_t running = 0;        // The parts of a sequence that is not tentative.
   std::uint64_t shared_serial = 0;  // All copies share the private names up to this serial number.
+  std::optional<double> clock;      // `now` when a replication began, if its copies read that as they unfold.
   std::vector<Part> parts;          // While it is tentative.
 
   // What a unit adds to the ports and the counts, to be taken back when it commits.

@@ -121,7 +121,11 @@ struct Machine::Sink {
 
   void set_rate(NameId name, double rate) const { machine.set_rate(name, rate); }
 
-  [[nodiscard, gnu::noinline]] Value now() const { return machine.heap().number(machine.now()); }
+  [[nodiscard, gnu::noinline]] Value now() const {
+    const double now = machine.copy_clock_.value_or(machine.now());
+    if (machine.copy_depth_ > 0) machine.nursery_.note_clock(now);
+    return machine.heap().number(now);
+  }
   void poll() const { machine.poll_within_step(); }
 
   // A group is closed by the end of its branch, so the last of the parallel parts can still be a tail call.

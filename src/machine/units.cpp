@@ -87,6 +87,18 @@ class ExclusionCounter {
   std::map<std::pair<std::uint32_t, ScopeId>, Sides, std::greater<>> within_;
 };
 
+bool holds_own_name(const Soup& soup, const Heap& heap, ScopeId replication) {
+  const auto is_own = [&](Value value) {
+    return heap.serial(value) > soup.scopes[replication].shared_serial;
+  };
+  bool holds = false;
+  soup.for_each_part(Part::scope(replication), [&](Part part) {
+    const Frame frame = part.is_scope ? soup.scopes[part.id].frame : part.id;
+    holds |= frame != kNoFrame && std::ranges::any_of(soup.frames.variables(frame), is_own);
+  });
+  return holds;
+}
+
 std::vector<ScopeId> tentative_scopes_above(const Soup& soup, Frame frame) {
   std::vector<ScopeId> path;
   for (ScopeId id = soup.frames.scope(frame); soup.scopes[id].tentative; id = soup.scopes[id].parent)
@@ -213,7 +225,7 @@ std::vector<ScopeId> Soup::ways_to_meet(const Heap& heap, NameId port, Party sen
       continue;
     // Where nothing ties the two parts of a copy together, a second copy would leave just one whole copy
     // more, and P | !P is !P.
-    if (!within_one_copy || scope.makes_names || id != common.front()) ways.push_back(id);
+    if (!within_one_copy || id != common.front() || holds_own_name(*this, heap, id)) ways.push_back(id);
   }
   return ways;
 }

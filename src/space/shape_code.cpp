@@ -1,6 +1,8 @@
 #include "space/shape_code.hpp"
 
 #include <cstring>
+#include <ranges>
+#include <unordered_map>
 
 namespace nupi {
 namespace {
@@ -10,11 +12,11 @@ struct Node {
   SiteId site = kNone;
   std::uint32_t parts = 0;
   ScopeKind kind = ScopeKind::Unused;  // Unused for a process.
-  bool makes_names = false;
+  bool has_clock = false;              // Scope::clock follows the variables.
 
   [[nodiscard]] Word word() const {
     return Word{site} | Word{parts} << 32U | static_cast<Word>(kind) << 60U |
-           static_cast<Word>(makes_names) << 63U;
+           static_cast<Word>(has_clock) << 63U;
   }
   static Node from(Word word) {
     return {static_cast<SiteId>(word), static_cast<std::uint32_t>(word >> 32U) & 0xFFFFFFFU,
@@ -53,7 +55,7 @@ class Encoder {
       hole_for(map_.number_of_sequence(part.id));
       node(part);
     } else {
-      soup_.for_each_part(part, [&](Part below) { node(below); });
+      tree(part);
     }
     code_.header.holes = static_cast<std::uint32_t>(names_.size() - first_);
   }
@@ -82,19 +84,66 @@ class Encoder {
     });
   }
 
+  // The order of a choice's branches and of parallel parts is no part of a state, so they are sorted. A spare
+  // copy keeps the order in which each copy unfolds.
+  void tree(Part top) {
+    if (!top.is_scope) {
+      node(top);
+      return;
+    }
+    std::vector<Part> scopes;
+    soup_.for_each_part(top, [&](Part part) {
+      if (part.is_scope && part != top) scopes.push_back(part);
+    });
+    std::unordered_map<ScopeId, std::uint64_t> keys;
+    const auto key_of = [&](Part part) { return part.is_scope ? keys[part.id] : frame_key(part.id); };
+    for (const Part part : std::views::reverse(scopes)) {
+      const Scope& scope = soup_.scopes[part.id];
+      std::uint64_t key = scope.frame == kNoFrame ? 0 : frame_key(scope.frame);
+      for (const Part below : scope.parts) key += key_of(below);
+      keys[part.id] = scramble(key + 1);
+    }
+
+    for (std::vector<std::pair<std::uint64_t, Part>> rest{{0, top}}; !rest.empty();) {
+      const Part part = rest.back().second;
+      rest.pop_back();
+      if (!part.is_scope || soup_.scopes[part.id].kind == ScopeKind::Replication) {
+        soup_.for_each_part(part, [&](Part below) { node(below); });
+        continue;
+      }
+      node(part);
+      const auto first = std::ssize(rest);
+      for (const Part below : std::views::reverse(soup_.scopes[part.id].parts))
+        rest.emplace_back(key_of(below), below);
+      std::ranges::stable_sort(rest.begin() + first, rest.end(), std::greater(),
+                               [](const auto& entry) { return entry.first; });
+    }
+  }
+
+  // By its site, and then by its variables, in which all private names look alike.
+  [[nodiscard]] std::uint64_t frame_key(Frame frame) const {
+    thread_local Words words;
+    words.clear();
+    for (const Value variable : soup_.frames.variables(frame))
+      flatten(machine_.heap(), variable, words, [](NameId /*name*/) { return 0U; });
+    std::uint64_t hash = 0;
+    for (const Word word : words) hash = scramble(hash + word + 1);
+    return std::uint64_t{soup_.frames.site_id(frame)} << 32U | hash >> 32U;
+  }
+
   void node(Part part) {
     Node node;
     Frame frame = part.id;
     if (part.is_scope) {
       const Scope& scope = soup_.scopes[part.id];
-      node = {kNone, static_cast<std::uint32_t>(scope.parts.size()), scope.kind,
-              scope.kind == ScopeKind::Replication && scope.makes_names};
+      node = {kNone, static_cast<std::uint32_t>(scope.parts.size()), scope.kind, scope.clock.has_value()};
       frame = scope.frame;
     }
     if (frame != kNoFrame) node.site = soup_.frames.site_id(frame);
     code_.body.push_back(node.word());
     if (frame == kNoFrame) return;
     for (const Value variable : soup_.frames.variables(frame)) value(variable);
+    if (node.has_clock) code_.body.push_back(std::bit_cast<Word>(*soup_.scopes[part.id].clock));
     for (std::uint32_t i = 0; i < soup_.frames.site(frame).branches.size; ++i) {
       const Offer offer = soup_.frames.offer({frame, i});
       if (offer.port == Offer::kTimer) {
@@ -156,8 +205,7 @@ class Decoder {
       const Node node = read_node();
       if (node.kind != ScopeKind::Unused) {
         restorer_.open(node.kind, node.site, variables_);
-        if (node.makes_names)
-          restorer_.add_name(std::nullopt);  // The copy may no longer hold those that it made.
+        if (node.has_clock) restorer_.set_clock(std::bit_cast<double>(*next_++));
         parts_left.push_back(node.parts);
         continue;
       }

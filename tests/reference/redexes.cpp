@@ -62,7 +62,9 @@ void Redexes::find_prefixes(const Soup& soup, const Path& above, Unfolder& unfol
         made.soups.at(copy) = unfold(unfold.source.at(part.place).next, part.bindings);
         made.calls.at(copy) = std::exchange(unfold.calls, {});
       }
-      made.make_names = unfold.names_made > names_before;
+      std::set<PrivateName> held;
+      for (const Part& inner : made.soups[0]) collect_private_names(inner, held);
+      made.make_names = std::ranges::any_of(held, [&](PrivateName name) { return name > names_before; });
       sides = made.soups;
     }
     for (const Soup& side : sides) {

@@ -50,10 +50,18 @@ class ComparisonChecker {
         dispatches_(terms_.binders.size()) {}
 
   void run() {
+    for (const Process& process : terms_.processes) {
+      if (process.kind == ProcessKind::If && process.next != kNone &&
+          terms_.processes[process.next].kind != ProcessKind::Nil)
+        two_way_.insert(process.subject);
+    }
     for (const auto& comparison : flow_.comparisons) {
       const auto [subject, other] = sides_of(comparison);
       if (!subject.is_variable()) continue;
-      if (may_equal(subject, other)) dispatches_[subject.expr->target] = true;
+      const bool has_names =
+          std::ranges::any_of(subject.atoms, [](Atom atom) { return atom.is(Sort::Public); });
+      if (may_equal(subject, other) || (two_way_.contains(comparison.id) && other.is_public() && has_names))
+        dispatches_[subject.expr->target] = true;
       if (other.is_public()) tested_.emplace(subject.expr->target, other.expr->name);
     }
     for (const auto& comparison : flow_.comparisons) {
@@ -143,6 +151,7 @@ class ComparisonChecker {
   Diagnostics& diagnostics_;
   std::vector<bool> dispatches_;  // By binder: some test of it can match, so the others are further cases.
   std::set<std::pair<BinderId, Symbol>> tested_;
+  std::set<ExprId> two_way_;  // The tests of an `if` whose `else` is the case for all other names.
 };
 
 }  // namespace
