@@ -26,20 +26,39 @@ std::string channel_text(const Scene& scene, Party party) {
   return value_text(scene.heap(), Value::name(*channel_of(scene.machine(), party)));
 }
 
+// An indexed channel is known as a whole, and gives away none of its parts.
 std::vector<NameId> known_names(const Scene& scene) {
-  std::vector<NameId> known;
+  std::vector<Value> rest;
   for (const Party party : inputs_and_outputs(scene)) {
-    if (channel_text(scene, party) != kMemory) continue;
-    for (const Value value : scene.soup().frames.variables(party.frame))
-      add_private_names(scene.heap(), value, known);
+    if (channel_text(scene, party) == kMemory)
+      std::ranges::copy(scene.soup().frames.variables(party.frame), std::back_inserter(rest));
+  }
+  std::vector<NameId> known;
+  while (!rest.empty()) {
+    const Value value = rest.back();
+    rest.pop_back();
+    if (scene.heap().serial(value) == 0) continue;
+    if (value.is_name()) known.push_back(value.id());
+    if (value.is_list()) std::ranges::copy(scene.heap().items(value), std::back_inserter(rest));
   }
   return known;
 }
 
-bool are_known(const Heap& heap, std::span<const Value> values, std::vector<NameId> known) {
-  const std::size_t before = known.size();
-  for (const Value value : values) add_private_names(heap, value, known);
-  return known.size() == before;
+// Whether the environment can make these values from what it knows.
+bool are_known(const Heap& heap, std::span<const Value> values, const std::vector<NameId>& known) {
+  for (std::vector<Value> rest(values.begin(), values.end()); !rest.empty();) {
+    const Value value = rest.back();
+    rest.pop_back();
+    if (heap.serial(value) == 0 || (value.is_name() && std::ranges::count(known, value.id()) > 0)) continue;
+    if (value.is_list()) {
+      std::ranges::copy(heap.items(value), std::back_inserter(rest));
+    } else if (heap.kind(value.id()) == Heap::NameKind::Indexed) {
+      rest.insert(rest.end(), {Value::name(heap.base(value.id())), heap.index(value.id())});
+    } else {
+      return false;
+    }
+  }
+  return true;
 }
 
 // Handles differ between machines, and processes that agree in all this are alike.

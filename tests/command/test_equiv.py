@@ -227,6 +227,12 @@ class OpenSteps(CommandTest):
             )
             self.assertNotRegex(result.stdout, "(?i)added|known'")
 
+    def test_an_indexed_channel_gives_away_none_of_its_parts(self) -> None:
+        model = self.write("def Main = (new k) a<k[1]>.(k[2]<> | k[1][3]<>)")
+        listed = self.nupi("step", model, "--open", stdin="1\n").stdout
+        self.assertIn("takes k#1[1][3]<>", listed)
+        self.assertNotIn("takes k#1[2]<>", listed)
+
     def test_back_undoes_a_whole_move(self) -> None:
         model = self.write(self.SERVER)
         start = self.nupi("step", model, "--open", "--json").json["state"]

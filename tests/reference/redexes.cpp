@@ -64,7 +64,7 @@ void Redexes::find_prefixes(const Soup& soup, const Path& above, Unfolder& unfol
       }
       std::set<PrivateName> held;
       for (const Part& inner : made.soups[0]) collect_private_names(inner, held);
-      made.make_names = std::ranges::any_of(held, [&](PrivateName name) { return name > names_before; });
+      made.make_names = std::ranges::any_of(held, [&](PrivateName name) { return name >= names_before; });
       sides = made.soups;
     }
     for (const Soup& side : sides) {
