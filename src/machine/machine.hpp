@@ -113,6 +113,7 @@ class Machine {
   Address load_scope(Frame frame);
   bool run_to(std::uint64_t last, Time until);
   NameId pick_later(Time until);
+  NameId pick_rated(Time at);
   void look_ahead();
   void take_on(NameId port);
   void perform(NameId port, Party actor_party, Party partner_party, ScopeId across);

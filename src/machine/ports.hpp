@@ -110,7 +110,11 @@ class Ports {
     Extra& more = extras_[port.extra];
     more.crowds[side][offer.position].size += static_cast<std::uint32_t>(change);
     more.in_crowds[side] += static_cast<std::uint32_t>(change);
-    touch(offer.port, port);
+    if (const std::uint64_t weight = pairs(offer.port); port.state == State::Rated && weight != 0) {
+      rerate(port, weight);
+    } else {
+      touch(offer.port, port);
+    }
   }
 
   // Brings the weights up to date.
@@ -254,6 +258,9 @@ class Ports {
     } else {
       touch(id, port);
     }
+  }
+  void rerate(const Port& port, std::uint64_t weight) {
+    rated_.set(port.slot, *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
   }
   void enter_single(NameId id, Port& port) {
     port.state = State::Single;

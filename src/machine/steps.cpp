@@ -135,27 +135,33 @@ void Machine::leave(ScopeId sequence) {
   }
 }
 
-// Gillespie's direct method, with the first timer in the race. Gives kNone if no step comes by `until`.
-[[gnu::always_inline]] inline NameId Machine::pick_later(Time until) {
-  const double rate = soup_.ports.total_rate();
-  if (rate > 0 && !next_rated_) next_rated_ = time_ + Time::real(random_.exponential() / rate);
-  const bool rated = next_rated_ && (soup_.timers.empty() || *next_rated_ < soup_.timers.first().deadline);
-  if (!rated && soup_.timers.empty()) return kNone;
-
-  const Time next = rated ? *next_rated_ : soup_.timers.first().deadline;
-  if (next == Time::never() && until == Time::never()) [[unlikely]] {
-    throw RunError(Fault::Limit,
-                   {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
-  }
-  if (rated ? next > until : !next.due_by(until)) return kNone;
-  if (!rated) {
-    advance(next);
-    return soup_.ports.pick_instant(random_);
-  }
-  time_ = next;
+[[gnu::always_inline]] inline NameId Machine::pick_rated(Time at) {
+  time_ = at;
   continuous_ = true;
   next_rated_.reset();
   return soup_.ports.pick_rated(random_);
+}
+
+// Gillespie's direct method, with the first timer in the race. Gives kNone if no step comes by `until`.
+[[gnu::always_inline]] inline NameId Machine::pick_later(Time until) {
+  const double rate = soup_.ports.total_rate();
+  if (rate == 0 && soup_.timers.empty()) return kNone;
+  Time next = Time::never();
+  if (rate > 0) next = next_rated_ ? *next_rated_ : time_ + Time::real(random_.exponential() / rate);
+  const bool rated = soup_.timers.empty() || next < soup_.timers.first().deadline;
+  if (rated && next < until) [[likely]]
+    return pick_rated(next);
+
+  if (rate > 0) next_rated_ = next;
+  if (!rated) next = soup_.timers.first().deadline;
+  if (next == Time::never() && until == Time::never()) {
+    throw RunError(Fault::Limit,
+                   {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
+  }
+  if (rated) return next == until ? pick_rated(next) : kNone;
+  if (!next.due_by(until)) return kNone;
+  advance(next);
+  return soup_.ports.pick_instant(random_);
 }
 
 // Among many enabled steps, a random one misses the cache at its port, again in the port's queue and again at
