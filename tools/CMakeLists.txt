@@ -21,5 +21,6 @@ set_property(SOURCE nupi/model_flags.cpp PROPERTY COMPILE_DEFINITIONS NUPI_SOURC
 
 # The benchmark builds this for itself. It is a target so that the linter knows its flags.
 add_executable(gillespie EXCLUDE_FROM_ALL bench/gillespie/epidemic.cpp)
+target_link_libraries(gillespie PRIVATE nupi_machine)
 
 add_subdirectory(package)

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <string>
 
-#include "../../../src/machine/random.hpp"
+#include "machine/random.hpp"
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;

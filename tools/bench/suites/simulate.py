@@ -61,8 +61,9 @@ class Epidemic:
     def run_loop(self, bench: Bench) -> float:
         binary = bench.scratch / "gillespie"
         if not binary.exists():
-            source = HERE / "gillespie" / "epidemic.cpp"
-            execute([program("g++", package="g++"), "-std=c++20", "-O3", "-o", binary, source])
+            root = HERE.parents[1] / "src"
+            sources = [HERE / "gillespie" / "epidemic.cpp", root / "machine" / "random.cpp"]
+            execute([program("g++", package="g++"), "-std=c++20", "-O3", f"-I{root}", "-o", binary, *sources])
         measured = bench.measure([binary, str(self.population), str(self.runs)])
         events, spared, _ = map(float, measured.stdout.split())
         expect_near("the share that the loop spares", spared, SPARED)
