@@ -23,13 +23,13 @@ void Ports::refresh_dirty() {
     const std::uint64_t weight = pairs(id);
     const std::optional<double>& rate = extras_[port.extra].rate;
     if (port.state == State::Rated && weight != 0) {
-      rerate(port, weight);
+      rerate(port, extras_[port.extra], weight);
     } else if (weight == 0 || rate == 0) {
       leave(port);
     } else if (rate) {
       port.state = State::Rated;
       port.slot = rated_.add(id);
-      rerate(port, weight);
+      rerate(port, extras_[port.extra], weight);
     } else if (weight == 1) {
       if (port.state == State::Single) continue;
       leave(port);

@@ -105,13 +105,14 @@ class Ports {
   // Crowds. A queue has few of them, because it is searched through them in turn.
   [[nodiscard]] bool has_room_for_crowds(NameId id, Side side, std::uint32_t count) const;
   void add_crowd(Frames& frames, NameId id, Side side, Party party);
-  void resize_crowd(Offer offer, Side side, std::int32_t change) {
+  [[gnu::always_inline]] void resize_crowd(Offer offer, Side side, std::int32_t change) {
     Port& port = ports_[offer.port];
     Extra& more = extras_[port.extra];
     more.crowds[side][offer.position].size += static_cast<std::uint32_t>(change);
     more.in_crowds[side] += static_cast<std::uint32_t>(change);
-    if (const std::uint64_t weight = pairs(offer.port); port.state == State::Rated && weight != 0) {
-      rerate(port, weight);
+    if (port.dirty) return;
+    if (const std::uint64_t weight = pairs(port, more); port.state == State::Rated && weight != 0) {
+      rerate(port, more, weight);
     } else {
       touch(offer.port, port);
     }
@@ -172,13 +173,7 @@ class Ports {
     const Port& port = ports_[id];
     return port.queues[side].size + (port.special ? extras_[port.extra].in_crowds[side] : 0);
   }
-  [[nodiscard]] std::uint64_t pairs(NameId id) const {
-    const Port& port = ports_[id];
-    const Extra& more = extras_[port.extra];
-    const std::uint64_t senders = port.queues[Senders].size + more.in_crowds[Senders];
-    return senders * (port.queues[Receivers].size + more.in_crowds[Receivers] + (observed(id) ? 1 : 0)) -
-           more.excluded;
-  }
+  [[nodiscard]] std::uint64_t pairs(NameId id) const { return pairs(ports_[id], extras_[ports_[id].extra]); }
   // Those that are stored come first, then each crowd's.
   [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
   [[nodiscard, gnu::always_inline]] Member member(NameId id, Side side, std::uint32_t number) const {
@@ -259,8 +254,13 @@ class Ports {
       touch(id, port);
     }
   }
-  void rerate(const Port& port, std::uint64_t weight) {
-    rated_.set(port.slot, *extras_[port.extra].rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+  static std::uint64_t pairs(const Port& port, const Extra& more) {
+    const std::uint64_t senders = port.queues[Senders].size + more.in_crowds[Senders];
+    return senders * (port.queues[Receivers].size + more.in_crowds[Receivers] + port.width / kObserved) -
+           more.excluded;
+  }
+  [[gnu::always_inline]] void rerate(const Port& port, const Extra& more, std::uint64_t weight) {
+    rated_.set(port.slot, *more.rate * static_cast<double>(static_cast<std::int64_t>(weight)));
   }
   void enter_single(NameId id, Port& port) {
     port.state = State::Single;

@@ -12,7 +12,7 @@ struct Machine::Sink {
   [[gnu::noinline]] void wait(SiteId id, Operands operands) const {
     Soup& soup = machine.soup_;
     if (soup.frames.site_at(id).uniform && at_top() && soup.crowd_at(id) != kNoFrame) {
-      soup.join_crowd(soup.crowd_at(id));
+      soup.join_crowd(id);
       tell_of(soup.crowd_at(id));
     } else {
       wait_alone(id, operands);

@@ -69,7 +69,7 @@ class Soup {
   [[nodiscard]] std::uint32_t copies(Frame frame) const {
     return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1;
   }
-  void join_crowd(Frame crowd);
+  void join_crowd(SiteId site);
   [[gnu::always_inline]] void leave_crowd(const Frames::View& crowd) {
     account(crowd, -1);
     resize_crowd(crowd, -1);
@@ -234,12 +234,12 @@ class Soup {
   mutable std::vector<Part> to_walk_;
 };
 
-[[gnu::always_inline]] inline void Soup::join_crowd(Frame crowd) {
+[[gnu::always_inline]] inline void Soup::join_crowd(SiteId site) {
   constexpr std::uint32_t kMaxCrowd = 500'000'000;  // Keeps the counts of a port in range.
-  if (crowds_[frames.site_id(crowd)].size == kMaxCrowd) [[unlikely]] {
+  if (crowds_[site].size == kMaxCrowd) [[unlikely]] {
     throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);
   }
-  const Frames::View view = frames.view(crowd);
+  const Frames::View view = frames.view(crowds_[site].frame, frames.site_at(site));
   resize_crowd(view, 1);
   account(view, 1);
 }

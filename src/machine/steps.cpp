@@ -7,6 +7,10 @@ namespace {
 
 constexpr std::uint64_t kTidyEvery = 256;  // Steps.
 
+std::span<const SiteId> yields_of(const Program& program, const Branch& branch) {
+  return {program.yields.data() + branch.yields->first, branch.yields->size};
+}
+
 }  // namespace
 
 void Machine::execute(Address entry) { evaluator_.run(Sink{*this}, entry); }
@@ -69,15 +73,13 @@ Address Machine::load_scope(Frame frame) {
 // What `perform` comes to where each party reacts, with nobody watching.
 [[gnu::always_inline]] inline void Machine::react(const Frames::View& actor, const Branch& action,
                                                   const Frames::View* partner, const Branch* input) {
-  const auto yield = [&](Slice sites) {
-    for (std::uint32_t i = 0; i < sites.size; ++i)
-      soup_.join_crowd(soup_.crowd_at(program_->yields[sites.first + i]));
-  };
   ++steps_;
   if (!action.stays) soup_.leave_crowd(actor);
   if (partner != nullptr && !input->stays) soup_.leave_crowd(*partner);
-  yield(*action.yields);
-  if (partner != nullptr) yield(*input->yields);
+  for (const SiteId site : yields_of(*program_, action)) soup_.join_crowd(site);
+  if (partner != nullptr) {
+    for (const SiteId site : yields_of(*program_, *input)) soup_.join_crowd(site);
+  }
   finish_step();
 }
 

@@ -27,13 +27,23 @@ class SumTree {
     set(slot, 0);
     unused_.push_back(slot);
   }
-  void set(Slot slot, Weight weight) {
+  [[gnu::always_inline]] void set(Slot slot, Weight weight) {
     std::size_t node = leaves_ + slot;
     for (sums_[node] = weight; node > 1; node /= 2) sums_[node / 2] = weight += sums_[node ^ 1U];
   }
 
   // The item whose share of [0, total) holds the point. Rounding never leads to one with no weight.
   [[nodiscard]] std::uint32_t find(Weight point) const {
+    // Among a few items, what follows a pick branches on it anyway, so branching here lets the processor
+    // guess early. Among many it would guess wrong at each level.
+    constexpr std::size_t kFew = 8;
+    if (leaves_ <= kFew) {
+      for (std::size_t slot = 0; slot < leaves_; ++slot) {
+        if (point < sums_[leaves_ + slot]) return items_[slot];
+        point -= sums_[leaves_ + slot];
+      }
+      point = 0;
+    }
     std::size_t node = 1;
     while (node < leaves_) {
       const Weight left = sums_[2 * node];
