@@ -35,6 +35,17 @@ foreach(folder IN LISTS folders)
   endif()
 endforeach()
 
+# The fuzz targets run over their seeds in fuzz_tests, and under libFuzzer in `fuzzer`.
+target_link_libraries(fuzz_tests PRIVATE nupi_commands)
+if(NUPI_FUZZ)
+  list(FILTER all_sources INCLUDE REGEX "^fuzz/")
+  list(FILTER all_sources EXCLUDE REGEX "_test.cpp$")
+  add_executable(fuzzer ${all_sources})
+  target_include_directories(fuzzer PRIVATE .)
+  target_compile_definitions(fuzzer PRIVATE NUPI_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(fuzzer PRIVATE nupi_commands -fsanitize=fuzzer)
+endif()
+
 # Each command/test_<name>.py drives the built command, as a user would.
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py)
