@@ -2,20 +2,26 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "program/flat_value.hpp"
 #include "program/value_text.hpp"
+#include "syntax/operators.hpp"
 
 namespace nupi {
 namespace {
 
+// Every operation on reals asks for this, so the texts are made when compiling.
 std::string_view quoted(OperatorKind kind) {
-  constexpr auto kSpellings =
-      std::to_array<std::string_view>({"'or'", "'and'", "'='", "'!='", "'<'", "'<='", "'>'", "'>='", "'++'",
-                                       "'+'", "'-'", "'*'", "'/'", "'div'", "'%'"});
-  return kSpellings[static_cast<std::size_t>(kind)];
+  static constexpr auto kQuoted = [] {
+    std::array<std::array<char, 6>, kOperatorSigns.size()> texts{};
+    for (std::size_t i = 0; i < texts.size(); ++i)
+      texts[i][0] = *std::ranges::copy(kOperatorSigns[i], texts[i].begin() + 1).out = '\'';
+    return texts;
+  }();
+  return {kQuoted[static_cast<std::size_t>(kind)].data(), sign_of(kind).size() + 2};
 }
 
 std::weak_ordering compare_numbers(const Heap& heap, Value left, Value right) {

@@ -1,39 +1,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <limits>
 
+#include "syntax/operators.hpp"
 #include "syntax/parser/build.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi::parser::build {
 namespace {
-
-struct Spelling {
-  std::string_view text;
-  OperatorKind kind;
-};
-
-constexpr auto kBinarySigns = std::to_array<Spelling>({
-    {"+", OperatorKind::Add},
-    {"-", OperatorKind::Subtract},
-    {"=", OperatorKind::Equal},
-    {"*", OperatorKind::Multiply},
-    {"/", OperatorKind::Divide},
-    {"%", OperatorKind::Modulo},
-    {"<", OperatorKind::Less},
-    {">", OperatorKind::Greater},
-    {"<=", OperatorKind::LessEqual},
-    {">=", OperatorKind::GreaterEqual},
-    {"!=", OperatorKind::NotEqual},
-    {"≠", OperatorKind::NotEqual},
-    {"++", OperatorKind::Concat},
-    {"div", OperatorKind::FloorDivide},
-    {"and", OperatorKind::And},
-    {"or", OperatorKind::Or},
-});
 
 template <class Number>
 bool fits(std::string_view digits, Number& number) {
@@ -109,7 +85,8 @@ Item boolean(Builder& builder, const Match& match) {
 Item now(Builder& builder, const Match& match) { return builder.add(Expr{ExprKind::Now, match.span}); }
 
 Item binary_sign(Builder& builder, const Match& match) {
-  const OperatorKind kind = std::ranges::find(kBinarySigns, builder.text(match.span), &Spelling::text)->kind;
+  const std::string_view sign = builder.text(match.span);
+  const auto kind = std::ranges::find(kOperatorSigns, sign == "≠" ? "!=" : sign) - kOperatorSigns.begin();
   return {Tag::Operator, static_cast<std::uint32_t>(kind), match.span};
 }
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <array>
-
+#include "syntax/operators.hpp"
 #include "syntax/printer/printer.hpp"
 
 namespace nupi {
@@ -9,32 +8,15 @@ namespace {
 
 using Precedence = Printer::Precedence;
 
-struct OperatorForm {
-  std::string_view sign;
-  Precedence precedence;
-};
-
-// In the order of OperatorKind.
-constexpr auto kOperators = std::to_array<OperatorForm>({
-    {"or ", Precedence::Or},
-    {"and ", Precedence::And},
-    {"= ", Precedence::Compare},
-    {"!= ", Precedence::Compare},
-    {"< ", Precedence::Compare},
-    {"<= ", Precedence::Compare},
-    {"> ", Precedence::Compare},
-    {">= ", Precedence::Compare},
-    {"++ ", Precedence::Concat},
-    {"+ ", Precedence::Add},
-    {"- ", Precedence::Add},
-    {"* ", Precedence::Multiply},
-    {"/ ", Precedence::Multiply},
-    {"div ", Precedence::Multiply},
-    {"% ", Precedence::Multiply},
-});
-
-const OperatorForm& form_of(const Operator& sign) {
-  return kOperators.at(static_cast<std::size_t>(sign.kind));
+Precedence precedence_of(OperatorKind kind) {
+  switch (kind) {
+    case OperatorKind::Or: return Precedence::Or;
+    case OperatorKind::And: return Precedence::And;
+    case OperatorKind::Concat: return Precedence::Concat;
+    case OperatorKind::Add:
+    case OperatorKind::Subtract: return Precedence::Add;
+    default: return kind < OperatorKind::Concat ? Precedence::Compare : Precedence::Multiply;
+  }
 }
 
 Precedence tighter(Precedence precedence) {
@@ -57,7 +39,7 @@ Printer::Precedence Printer::precedence(const Expr& expr) const {
     case ExprKind::Exists: return Precedence::Open;
     case ExprKind::Implies: return Precedence::Implies;
     case ExprKind::Not: return Precedence::Not;
-    case ExprKind::Chain: return form_of(terms_.operators(expr).front()).precedence;
+    case ExprKind::Chain: return precedence_of(terms_.operators(expr).front().kind);
     case ExprKind::Negate: return Precedence::Negate;
     case ExprKind::Variable: {
       const std::string* value = naming_.value(expr.target);
@@ -141,7 +123,7 @@ void Printer::chain(const Expr& expr, bool in_angles) {
     } else {
       pen_.line(Layout::Break::IfNeeded, true, 4);
     }
-    pen_.sign(form_of(signs[i]).sign);
+    pen_.sign(std::string(sign_of(signs[i].kind)) + ' ');
     this->expr(operands[i + 1], tighter(own), in_angles);
   }
   pen_.close();
