@@ -26,9 +26,7 @@ struct Expansion {
 
   // A copy, since making a name may move the others.
   [[nodiscard]] std::string text(Symbol symbol) const { return make.terms.symbols[symbol]; }
-  Symbol symbol(std::string_view spelling) const {
-    return make.terms.symbols.intern(spelling);
-  }  // NOLINT(*-nodiscard)
+  Symbol symbol(std::string_view spelling) const { return make.terms.symbols.intern(spelling); }
   // `Barrier_Closed`
   [[nodiscard]] Symbol member(const AgentBlock& agent, std::string_view name) const {
     return symbol(fmt::format("{}_{}", text(agent.name), name));

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "analysis/blocks/expansion.hpp"
+#include "analysis/blocks/hearing.hpp"
 #include "syntax/print.hpp"
 #include "syntax/walk.hpp"
 
@@ -21,20 +21,14 @@ constexpr double kTick = 1e-9;
 // Each station repeats the test's channels and variables, so the terms can grow faster than the text.
 constexpr std::size_t kMostTerms = 4'000'000;
 
-bool same_expr(const Terms& terms, ExprId first, ExprId second) {
-  const Expr& a = terms.exprs[first];
-  const Expr& b = terms.exprs[second];
-  return std::tie(a.kind, a.name, a.target, a.integer, a.real) ==
-             std::tie(b.kind, b.name, b.target, b.integer, b.real) &&
-         std::ranges::equal(terms.operators(a), terms.operators(b), {}, &Operator::kind, &Operator::kind) &&
-         std::ranges::equal(terms.ids(a.operands), terms.ids(b.operands),
-                            [&](ExprId x, ExprId y) { return same_expr(terms, x, y); });
-}
-
 class HarnessMaker {
  public:
   HarnessMaker(Expansion& expansion, const Test& test)
-      : expansion_(expansion), make_(expansion.make), terms_(make_.terms), steps_(test.steps) {
+      : expansion_(expansion),
+        make_(expansion.make),
+        terms_(make_.terms),
+        steps_(test.steps),
+        ears_(ears_of(terms_, steps_)) {
     harness_.test = test;
     harness_.start = expansion.symbol("test " + quoted_text(expansion.text(test.name)));
     for (const TestStep& step : steps_) {
@@ -45,11 +39,6 @@ class HarnessMaker {
 
   void run() {
     const std::size_t before = terms_.exprs.size();
-    for (const TestStep& step : steps_) {
-      for (const TestMessage& message : step.messages) {
-        if (message.verb == Verb::Expect) listen(message, step.kind == Kind::Exchange);
-      }
-    }
     for (index_ = 0; index_ < steps_.size(); ++index_) {
       const bool too_large = terms_.exprs.size() - before > kMostTerms;
       define_step(too_large);
@@ -59,12 +48,6 @@ class HarnessMaker {
   }
 
  private:
-  // A channel that the test listens to. On a strict one, a message that no line speaks of is a failure.
-  struct Ear {
-    const TestMessage* first = nullptr;
-    bool strict = false;
-  };
-
   [[nodiscard]] const TestStep& step() const { return steps_[index_]; }
 
   [[nodiscard]] Names names_bound_by(const TestStep& binding) const {
@@ -85,14 +68,6 @@ class HarnessMaker {
       found |= terms_.exprs[id].kind == ExprKind::Identifier && names.contains(terms_.exprs[id].name);
     });
     return found;
-  }
-
-  void listen(const TestMessage& message, bool strict) {
-    const auto known = std::ranges::find_if(ears_, [&](const Ear& ear) {
-      return ear.first->parts.size() == message.parts.size() &&
-             same_expr(terms_, ear.first->channel, message.channel);
-    });
-    (known == ears_.end() ? ears_.emplace_back(Ear{&message}) : *known).strict |= strict;
   }
 
   void define_step(bool too_large) {
@@ -254,20 +229,6 @@ class HarnessMaker {
     return unless_passed(index, make_.output(make_.copy(message.channel), values, tick_off(index)));
   }
 
-  // The messages that this step awaits, with those that leave the most values open first.
-  [[nodiscard]] std::vector<std::size_t> loosest_first() const {
-    std::vector<std::size_t> order;
-    for (std::size_t i = passed_.size(); i-- > 0;) {
-      if (step().messages[i].verb != Verb::Send) order.push_back(i);
-    }
-    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
-      const TestMessage& message = step().messages[i];
-      return std::pair(std::ranges::count(message.parts, kNone, &MessagePart::value),
-                       message.condition == kNone);
-    });
-    return order;
-  }
-
   // The verdict on a message is built from its last resort up: the step itself has the first say, then the
   // latest `allow` or `expect no` before it.
   ProcessId receive(const Ear& ear) {
@@ -279,44 +240,19 @@ class HarnessMaker {
     ProcessId verdict = ear.strict ? fail(kUnexpectedMessage) : stay();
     for (const std::size_t rule : step().kind == Kind::Forbid ? joined(rules_, {index_}) : rules_) {
       const TestMessage& pattern = steps_[rule].messages.front();
-      if (!may_match(pattern, heard)) continue;
+      if (!may_match(expansion_, variable_names_, pattern, heard)) continue;
       const ProcessId then =
           steps_[rule].kind == Kind::Allow ? stay() : fail(static_cast<std::int64_t>(rule));
-      verdict = make_.when(matches(pattern, heard, received), then, verdict);
+      verdict = make_.when(match_condition(make_, pattern, heard, received), then, verdict);
     }
-    for (const std::size_t i : loosest_first()) {
+    for (const std::size_t i : loosest_first(step())) {
       const TestMessage& pattern = step().messages[i];
-      if (!may_match(pattern, heard)) continue;
-      const ExprId awaited = make_.chain(OperatorKind::And, {is_open(i), matches(pattern, heard, received)});
+      if (!may_match(expansion_, variable_names_, pattern, heard)) continue;
+      const ExprId awaited =
+          make_.chain(OperatorKind::And, {is_open(i), match_condition(make_, pattern, heard, received)});
       verdict = make_.when(awaited, tick_off(i, received), verdict);
     }
     return make_.input(make_.copy(heard.channel), received, verdict);
-  }
-
-  [[nodiscard]] bool may_match(const TestMessage& pattern, const TestMessage& heard) const {
-    const auto varies = [&](Symbol root) {
-      return variable_names_.contains(root) || expansion_.params.contains(root);
-    };
-    const Symbol a = index_root(terms_, pattern.channel).name;
-    const Symbol b = index_root(terms_, heard.channel).name;
-    return pattern.parts.size() == heard.parts.size() && (a == b || varies(a) || varies(b));
-  }
-
-  ExprId matches(const TestMessage& pattern, const TestMessage& heard, const Names& received) {
-    Exprs got{make_.copy(heard.channel)};
-    Exprs wanted{make_.copy(pattern.channel)};
-    ExprId condition = pattern.condition == kNone ? kNone : make_.copy(pattern.condition);
-    for (std::size_t i = 0; i < received.size(); ++i) {
-      const auto [value, capture] = pattern.parts[i];
-      if (value != kNone) {
-        got.push_back(make_.name(received[i]));
-        wanted.push_back(make_.copy(value));
-      } else if (capture != kNone && condition != kNone) {
-        condition = make_.let(terms_.binders[capture].name, make_.name(received[i]), condition);
-      }
-    }
-    const ExprId equal = make_.chain(OperatorKind::Equal, {make_.list(got), make_.list(wanted)});
-    return condition == kNone ? equal : make_.chain(OperatorKind::And, {equal, condition});
   }
 
   Expansion& expansion_;
