@@ -292,10 +292,10 @@ void FormulaResolver::resolve_pattern(ExprId id) {
 
 // Only a warning, since a property may well say that some value is never sent.
 void FormulaResolver::warn_of_unknown_values(ExprId id) {
-  walk_expr(terms_, id, [&](ExprId part) {
-    if (terms_.exprs[part].kind == ExprKind::Public)
-      names_.check_value(terms_.exprs[part], Severity::Warning);
-  });
+  const Expr& expr = terms_.exprs[id];
+  if (expr.kind == ExprKind::Apply) return;  // It has an error already.
+  if (expr.kind == ExprKind::Public) names_.check_value(expr, Severity::Warning);
+  for (const ExprId operand : terms_.ids(expr.operands)) warn_of_unknown_values(operand);
 }
 
 void resolve_formulas(Resolver& resolver, Model& model, Diagnostics& diagnostics) {

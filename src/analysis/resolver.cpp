@@ -2,11 +2,21 @@
 #include "analysis/resolver.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/builtins.hpp"
 #include "analysis/report.hpp"
 
 namespace nupi {
+namespace {
+
+bool looks_at_run(std::string_view word) {
+  constexpr std::array kForms{ExprKind::Count, ExprKind::Events, ExprKind::Ever, ExprKind::FirstTime,
+                              ExprKind::TimeAverage};
+  return std::ranges::find(kForms, word, formula_word) != kForms.end();
+}
+
+}  // namespace
 
 Resolver::Resolver(Model& model, Diagnostics& diagnostics)
     : model_(model),
@@ -141,6 +151,13 @@ void Resolver::resolve_application(Expr& expr) {
     expr.target = static_cast<std::uint32_t>(builtin - kBuiltins.begin());
     const std::uint32_t nearest = std::clamp(given, builtin->least_arguments, builtin->most_arguments);
     if (given != nearest) report_arity(expr.span, expr.name, nearest, given, {});
+  } else if (looks_at_run(name)) {
+    report_error(diagnostics_, "misplaced-form", expr.span,
+                 fmt::format("'{}' looks at a run, so it can stand only in a property or a measure, and "
+                             "there not in a range or a pattern",
+                             name))
+        .notes.push_back({"a range is fixed before the run; compare inside it, as in 'forall i in 1..N: i <= "
+                          "count(P) -> f'"});
   } else {
     const bool is_process = definition_of_[expr.name] != kNone;
     report_error(diagnostics_, "undefined-function", expr.span,
