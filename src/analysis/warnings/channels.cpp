@@ -27,12 +27,43 @@ class ChannelChecker {
   }
 
   void run() {
-    for (const auto& [id, channel] : flow_.prefixes) check(terms_.processes[id], flow_.solver.atoms(channel));
+    find_options();
+    for (const auto& [id, channel] : flow_.prefixes) check(id, flow_.solver.atoms(channel));
   }
 
  private:
+  // A choice that offers others several private names is in order if they pick one of them, as a client of
+  // Milner's booleans does.
+  void find_options() {
+    std::vector<bool> meets(terms_.processes.size());
+    uses_as_value_.resize(terms_.binders.size());
+    for (const Expr& expr : terms_.exprs) {
+      if (expr.kind == ExprKind::Variable) ++uses_as_value_[expr.target];
+    }
+    for (const auto& [id, channel] : flow_.prefixes) {
+      const Process& prefix = terms_.processes[id];
+      meets[id] =
+          std::ranges::any_of(flow_.solver.atoms(channel), [&](Atom atom) { return may_meet(prefix, atom); });
+      if (const Expr& root = index_root(terms_, prefix.subject); root.kind == ExprKind::Variable)
+        --uses_as_value_[root.target];
+    }
+    is_option_.resize(meets.size());
+    for (const Process& choice : terms_.processes) {
+      const auto branches = terms_.ids(choice.parts);
+      if (choice.kind != ProcessKind::Choice ||
+          std::ranges::none_of(branches, [&](ProcessId id) { return meets[id]; }))
+        continue;
+      for (const ProcessId id : branches) is_option_[id] = true;
+    }
+  }
+
+  [[nodiscard]] bool is_unpicked_option(ProcessId id, Atom channel) const {
+    return is_option_[id] && channel.sort == Sort::Private && uses_as_value_[channel.id] > 0;
+  }
+
   // Calls share one cell, so a prefix is blamed only if it is stuck on every name that can reach it.
-  void check(const Process& prefix, std::span<const Atom> atoms) {
+  void check(ProcessId id, std::span<const Atom> atoms) {
+    const Process& prefix = terms_.processes[id];
     if (std::ranges::any_of(atoms, [&](Atom atom) { return may_meet(prefix, atom); })) return;
     const auto channel = std::ranges::find_if(atoms, &Atom::is_channel);
     if (channel == atoms.end()) {
@@ -45,7 +76,7 @@ class ChannelChecker {
     }
     const bool is_local =
         index_root(terms_, prefix.subject).target == channel->id && channel->sort == Sort::Private;
-    if (!is_local && !usage_.is_own(prefix.span)) return;
+    if ((!is_local && !usage_.is_own(prefix.span)) || is_unpicked_option(id, *channel)) return;
     if (sends(prefix)) {
       report(prefix, "no-receiver", "nothing ever receives on {}, so this output is never taken");
     } else {
@@ -133,7 +164,10 @@ class ChannelChecker {
   const NameFlow& flow_;
   Diagnostics& diagnostics_;
   Speller publics_;
-  std::set<Span> blamed_;  // Prefixes that an arity clash already points to.
+  std::vector<bool>
+      is_option_;  // By process: it is a branch of a choice in which some branch can meet a partner.
+  std::vector<std::uint32_t> uses_as_value_;  // By binder.
+  std::set<Span> blamed_;                     // Prefixes that an arity clash already points to.
 };
 
 }  // namespace
