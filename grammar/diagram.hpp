@@ -12,15 +12,20 @@ enum class Field : std::uint8_t { Word, Name, Title, Left, Right, Tail, Shaft, H
 template <Field Which, class... Rules>
 struct field : peg::seq<Rules...> {};
 
-// Keywords are written in any case.
+struct space : peg::plus<peg::blank> {};
+
+// Keywords are written in any case, and with any space between their words.
 template <Words Text, std::size_t... I>
-peg::istring<Text.letters[I]...> spell_freely(std::index_sequence<I...>);
+std::conditional_t<
+    ((Text.letters[I] == ' ') || ...),
+    peg::seq<std::conditional_t<Text.letters[I] == ' ', space, peg::istring<Text.letters[I]>>...>,
+    peg::istring<Text.letters[I]...>>
+    spell_freely(std::index_sequence<I...>);
 template <Words Text>
 using any_case = decltype(spell_freely<Text>(std::make_index_sequence<Text.letters.size() - 1>{}));
 template <Words... Texts>
 using key = peg::sor<peg::seq<any_case<Texts>, peg::not_at<word_part>>...>;
 
-struct space : peg::plus<peg::blank> {};
 struct rest : peg::star<peg::any> {};
 using text = field<Field::Text, rest>;
 template <class... Rules>
