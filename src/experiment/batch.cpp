@@ -154,7 +154,7 @@ bool run_batch(const Folder& folder, const Model& grid, const BatchOptions& opti
   RunRecord record;
   const auto fetch = [&](std::uint64_t task) -> const RunRecord& {
     if (options.limits.interrupted()) throw Interruption();
-    if (!reader.find(task, record) || record.finals.size() != folder.experiment().measures.size())
+    if (!reader.find(task, record) || !fits(record, folder.experiment()))
       throw FileError(path.string() + " does not hold what was written to it");
     in_order.write(encode(record));
     return record;

@@ -123,6 +123,12 @@ std::string encode(const RunRecord& record) {
   return bytes;
 }
 
+bool fits(const RunRecord& record, const Experiment& experiment) {
+  const std::size_t width = experiment.measures.size();
+  return record.finals.size() == width && record.samples.size() % std::max<std::size_t>(width, 1) == 0 &&
+         record.samples.size() <= experiment.samples().value_or(kMaxSamples) * width;
+}
+
 JournalReader::JournalReader(fs::path path, std::uint64_t limit)
     : path_(std::move(path)), stream_(path_, std::ios::binary), limit_(limit) {
   if (!stream_ && errno != ENOENT) fail("read", path_);

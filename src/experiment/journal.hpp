@@ -5,6 +5,7 @@
 #include <fstream>
 #include <map>
 
+#include "experiment/experiment.hpp"
 #include "experiment/record.hpp"
 
 namespace nupi {
@@ -13,6 +14,9 @@ inline constexpr std::string_view kJournalHeader = "nupi runs 1\n";
 
 // The bytes that stand for a record in a journal.
 std::string encode(const RunRecord& record);
+
+// Whether a run of this experiment could have left the record. The tables take that for granted.
+bool fits(const RunRecord& record, const Experiment& experiment);
 
 // A journal ends at its first entry that is torn or damaged. Members throw FileError.
 class JournalReader {

@@ -54,13 +54,20 @@ Document store(const std::vector<Sweep>& sweeps) {
   return list;
 }
 
+struct BadCount : std::exception {};
+
 template <class T>
 void restore(const Document& from, T& value) {
   from.get_to(value);
 }
+// The library would turn -1 or 0.5 into a count.
+void restore(const Document& from, std::uint64_t& count) {
+  if (!from.is_number_unsigned()) throw BadCount();
+  from.get_to(count);
+}
 template <class T>
 void restore(const Document& from, std::optional<T>& value) {
-  if (!from.is_null()) value = from.get<T>();
+  if (!from.is_null()) restore(from, value.emplace());
 }
 void restore(const Document& from, std::vector<SourceFile>& files) {
   for (const Document& file : from) files.push_back({file.at("path"), file.at("text")});
@@ -78,7 +85,8 @@ bool is_sound(const Manifest& manifest) {
   return shard.index < shard.count && experiment.runs > 0 && experiment.runs <= kMaxRuns &&
          experiment.points() > 0 && experiment.points() <= kMaxPoints && !experiment.files.empty() &&
          (experiment.precision.empty() || experiment.precision.size() == experiment.measures.size()) &&
-         experiment.sample.value_or(1) > 0 && experiment.until.value_or(0) >= 0;
+         experiment.sample.value_or(1) > 0 && experiment.until.value_or(0) >= 0 &&
+         experiment.samples() <= kMaxSamples;
 }
 
 // Where the files lie makes no difference.
@@ -106,12 +114,15 @@ Manifest read_manifest(const std::filesystem::path& path) {
       throw ExperimentError(fmt::format("{} has format {}, and this version of nupi reads only format {}",
                                         path.string(), dump(document.at("format")), kFormat));
     }
-    manifest.shard = {document.at("shard"), document.at("shards")};
+    restore(document.at("shard"), manifest.shard.index);
+    restore(document.at("shards"), manifest.shard.count);
     for_each_field(manifest.experiment, [&](const char* key, auto& field, const char* /*name*/) {
       restore(document.at(key), field);
     });
   } catch (const Document::exception& error) {
     throw ExperimentError(fmt::format("{} is damaged, or not nupi's: {}", path.string(), error.what()));
+  } catch (const BadCount&) {
+    throw ExperimentError(path.string() + " is damaged: a count is not a whole number of 0 or more");
   }
   if (!is_sound(manifest)) throw ExperimentError(path.string() + " is damaged: a value is out of range");
   return manifest;

@@ -48,9 +48,13 @@ void for_each_run(const Experiment& experiment, const std::vector<fs::path>& fol
   RunRecord record;
   const auto fetch = [&](std::uint64_t task) -> const RunRecord& {
     const std::uint64_t owner = Shard{0, folders.size()}.owner(experiment, task);
-    if (!readers[owner].find(task, record) || record.finals.size() != experiment.measures.size()) {
+    if (!readers[owner].find(task, record)) {
       throw ExperimentError(fmt::format("shard {}/{}, in {}, is not finished; its own command will resume it",
                                         owner, folders.size(), folders[owner].string()));
+    }
+    if (!fits(record, experiment)) {
+      throw ExperimentError(fmt::format("{} is damaged: its runs are not those that its {} describes",
+                                        folders[owner].string(), kManifestFile));
     }
     visit(record);
     return record;
