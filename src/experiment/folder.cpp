@@ -13,12 +13,11 @@ namespace {
 namespace fs = std::filesystem;
 
 int open_folder(const fs::path& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  const int descriptor = error ? -1 : ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  make_folder(path);
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (descriptor >= 0) return descriptor;
-  throw FileError(fmt::format("cannot use '{}' as a folder: {}", path.string(),
-                              error ? error.message() : std::generic_category().message(errno)));
+  throw FileError(
+      fmt::format("cannot open the folder {}: {}", path.string(), std::generic_category().message(errno)));
 }
 
 std::string shard_text(Shard shard) {

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 
 void check_size(std::uintmax_t bytes, const fs::path& path) {
   if (bytes <= kMaxFileBytes) return;
-  throw FileError(fmt::format("cannot read {}: it is larger than the limit of {} MB", path.string(),
+  throw FileError(fmt::format("cannot read {}: it is larger than the limit of {} MiB", path.string(),
                               kMaxFileBytes >> 20U));
 }
 
@@ -96,6 +96,12 @@ void write_file(const fs::path& path, std::string_view text) {
   FileWriter writer(path);
   writer.write(text);
   writer.commit();
+}
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) fail("make the folder", path, error.value());
 }
 
 }  // namespace nupi

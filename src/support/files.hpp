@@ -49,4 +49,7 @@ class FileWriter {
 
 void write_file(const std::filesystem::path& path, std::string_view text);
 
+// With the folders above it, unless it is there already. Throws FileError.
+void make_folder(const std::filesystem::path& path);
+
 }  // namespace nupi

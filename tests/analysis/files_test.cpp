@@ -24,7 +24,7 @@ TEST_CASE("a file is replaced whole or not at all") {
   CHECK_THROWS_AS(write_file(folder, "text"), FileError);
 
   fs::resize_file(folder / "out.txt", kMaxFileBytes + 1);
-  CHECK_THROWS_WITH(read_file(folder / "out.txt"), EndsWith("the limit of 256 MB"));
+  CHECK_THROWS_WITH(read_file(folder / "out.txt"), EndsWith("the limit of 256 MiB"));
   CHECK(fs::remove_all(folder) == 3);  // No temporary file was left.
 }
 

@@ -1,7 +1,10 @@
 // Picks the command, and turns whatever ends it into a message and an exit status.
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <new>
 #include <span>
 
@@ -50,6 +53,30 @@ ExitStatus dispatch(std::vector<std::string> arguments) {
   return command->run(line);
 }
 
+// A file that took the number of a closed stream would get the text that is meant for that stream.
+void occupy_closed_streams() {
+  int descriptor = 0;
+  while (descriptor >= 0 && descriptor <= STDERR_FILENO) descriptor = ::open("/dev/null", O_RDONLY);
+  ::close(descriptor);
+}
+
+// A closed pipe ends the command with its usual signal, but only once half-written files are removed.
+class DeferredPipeSignal {
+ public:
+  DeferredPipeSignal() { mask(SIG_BLOCK); }
+  DeferredPipeSignal(const DeferredPipeSignal&) = delete;
+  DeferredPipeSignal& operator=(const DeferredPipeSignal&) = delete;
+  ~DeferredPipeSignal() { mask(SIG_UNBLOCK); }
+
+ private:
+  static void mask(int how) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(how, &signals, nullptr);
+  }
+};
+
 // It allocates nothing, since memory may be what ran out.
 void complain(const char* message) {
   if (*message == '\0') return;
@@ -77,6 +104,8 @@ ExitStatus guarded(const Action& action) {
 
 int main(int argc, char** argv) {
   using namespace nupi::cli;  // NOLINT(google-build-using-namespace)
+  occupy_closed_streams();
+  const DeferredPipeSignal deferred;
   const auto arguments = std::span(argv, static_cast<std::size_t>(argc)).subspan(1);
   const ExitStatus status = guarded([&] { return dispatch({arguments.begin(), arguments.end()}); });
   const ExitStatus flushed = guarded([] {

@@ -43,7 +43,7 @@ ExitStatus examples_command(CommandLine& line) {
     if (!folder) {
       write_out(fmt::format("{:<40}{}\n", file.string(), opening_words(text)));
     } else if (const fs::path target = *folder / file; !fs::exists(target)) {
-      fs::create_directories(target.parent_path());
+      make_folder(target.parent_path());
       write_file(target, text);
     } else if (read_file(target) != text) {
       write_err(fmt::format("kept your {}, which differs from the bundled one\n", target.string()));

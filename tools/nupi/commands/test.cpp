@@ -179,8 +179,7 @@ class TestRun {
     const std::size_t nth = ++stems_[stem];
     const fs::path file = folder / (nth == 1 ? stem + ".jsonl" : fmt::format("{}.{}.jsonl", stem, nth));
     try {
-      std::error_code ignored;  // The writer reports it.
-      fs::create_directories(folder, ignored);
+      make_folder(folder);
       TraceWriter writer(file, {.model = path,
                                 .settings = flags_.model.settings,
                                 .with = flags_.model.with,
@@ -226,7 +225,7 @@ ExitStatus test_command(CommandLine& line) {
   if (report.entries.empty()) {
     throw Exit(ExitStatus::BadInput, run.filtered_out
                                          ? "no test has that text in its name or goal"
-                                         : "no test was found; one looks like `test \"name\" { ... }`");
+                                         : "no test was found; one looks like 'test \"name\" { ... }'");
   }
   if (junit) {
     junit->write(report.junit());

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <ranges>
 
 #include "console.hpp"
 #include "step/line_editor.hpp"
@@ -59,10 +60,12 @@ void converse(const Stepper& stepper, Shell& shell) {
 
 // Each answer is flushed, for a program that waits for it before it writes the next command.
 void obey_script(Shell& shell) {
-  std::string line;
-  do {
-    flush_out();
-  } while (std::getline(std::cin, line) && shell.execute(line));
+  flush_out();
+  for (std::string text; std::getline(std::cin, text); flush_out()) {
+    for (const auto line : std::views::split(text, '\r')) {  // A lone CR ends a line too.
+      if (!shell.execute({line.begin(), line.end()})) return;
+    }
+  }
 }
 
 Json result_of(const Stepper& stepper, Shell& shell, Json output) {
