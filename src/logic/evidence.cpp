@@ -42,11 +42,11 @@ class Explainer {
       remark("this is a deadlock");
       return;
     }
-    std::string text = fmt::format("here `{}` {}{}", formulas_.text(id), truth ? "holds" : "is false", more);
+    std::string text = fmt::format("here '{}' {}{}", formulas_.text(id), truth ? "holds" : "is false", more);
     const char* joint = ", as ";
     for (const FormulaId operand : formula.operands) {
       if (formulas_[operand].kind != FormulaKind::Count) continue;
-      text += fmt::format("{}`{}` is {}", std::exchange(joint, " and "), formulas_.text(operand),
+      text += fmt::format("{}'{}' is {}", std::exchange(joint, " and "), formulas_.text(operand),
                           marking_.facts(walker_.state()).tallies[formulas_[operand].index]);
     }
     remark(std::move(text));
@@ -117,7 +117,7 @@ class Explainer {
     const Formula& formula = formulas_[id];
     if (is_existential(formula.kind) != truth) {
       if (formula.kind == FormulaKind::EF) {
-        remark(fmt::format("no run from {} comes to `{}`", walker_.records.empty() ? "the start" : "here",
+        remark(fmt::format("no run from {} comes to '{}'", walker_.records.empty() ? "the start" : "here",
                            formulas_.text(formula.operands[0])));
       } else {
         state_truth(id, truth, truth ? ", on every path" : ": no path from here does that");
@@ -144,7 +144,7 @@ class Explainer {
       case FormulaKind::AU: {
         const StateSet unmet = marking_.sure(last, false);
         if (go_to(unmet, intersection(intersection(marking_.sure(first, false), unmet), marking_.fair()))) {
-          remark(fmt::format("`{}` has not come yet", formulas_.text(last)));
+          remark(fmt::format("'{}' has not come yet", formulas_.text(last)));
           explain(first, false);
           return;
         }
@@ -190,7 +190,7 @@ class Explainer {
     go_to(within, where([](std::uint32_t component) { return component != kNone; }));
     const std::string text = formulas_.text(id);
     if (!walker_.machine().can_step()) {
-      remark(fmt::format("the run ends here, and `{}` {}", text, truth ? "held to the end" : "did not come"));
+      remark(fmt::format("the run ends here, and '{}' {}", text, truth ? "held to the end" : "did not come"));
       return;
     }
 
@@ -204,7 +204,7 @@ class Explainer {
     go_to(cycle, home, walker_.records.size() == first_step);
     walker_.records[first_step].starts_loop = true;
     remark(fmt::format(
-        "this is again the state before step {}: the loop can repeat for ever{}, and `{}` {} holds",
+        "this is again the state before step {}: the loop can repeat for ever{}, and '{}' {} holds",
         first_step + 1, formulas_.fairness.empty() ? "" : ", fairly", text, truth ? "always" : "never"));
   }
 

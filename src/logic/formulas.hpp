@@ -51,7 +51,7 @@ struct Formula {
 // A property is vacuous if it holds though `formula` is false.
 struct Premise {
   FormulaId formula;
-  std::string failure;  // Such as "`at Busy` never holds".
+  std::string failure;  // Such as "'at Busy' never holds".
 };
 
 struct Claim {

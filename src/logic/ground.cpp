@@ -95,7 +95,7 @@ class Planner {
     const Expr& expr = terms_.exprs[id];
     if (expr.kind == ExprKind::Now) {
       refuse(expr, "misplaced-form",
-             "a property cannot read the clock; send `now` in a message, and look at that with `did`");
+             "a property cannot read the clock; send 'now' in a message, and look at that with 'did'");
     }
     if (is_formula_only(expr.kind)) {
       holes.push_back(id);
@@ -109,7 +109,7 @@ class Planner {
         const Expr& use = terms_.exprs[part];
         if (use.kind != ExprKind::Variable || use.target != expr.target) return;
         refuse(use, "misplaced-form",
-               "in a property, only the variables of `forall` and `exists` can stand inside an atom");
+               "in a property, only the variables of 'forall' and 'exists' can stand inside an atom");
       });
     }
   }
@@ -184,11 +184,11 @@ class Grounder {
     const auto turns = [&](FormulaKind kind) {
       return static_cast<std::size_t>(std::ranges::count(trigger.route, kind, &Context::Turn::kind));
     };
-    if (is_quantifier(expr.kind)) return fmt::format("`{}` is empty", text);
+    if (is_quantifier(expr.kind)) return fmt::format("'{}' is empty", text);
     if (turns(FormulaKind::And) == trigger.route.size())
-      return fmt::format("`{}` is false at the start", text);
+      return fmt::format("'{}' is false at the start", text);
     return fmt::format(
-        "`{}` never holds{}", text,
+        "'{}' never holds{}", text,
         turns(FormulaKind::EF) == trigger.route.size() ? "" : " where the property looks for it");
   }
 
@@ -236,7 +236,7 @@ class Grounder {
     if (expr.kind == ExprKind::Done) return add(FormulaKind::Done, {}, id);
     if (expr.kind == ExprKind::Deadlock) return add(FormulaKind::Deadlock, {}, id);
     if (expr.kind == ExprKind::Count)
-      refuse(expr, "wrong-kind", "a count is a number; compare it, as in `count(Name) > 0`");
+      refuse(expr, "wrong-kind", "a count is a number; compare it, as in 'count(Name) > 0'");
     if (const auto kind = operator_kind(terms_, expr))
       return *kind == FormulaKind::Implies ? imply(id, context) : combine(*kind, id, context);
 

@@ -114,7 +114,7 @@ Note pile_note(const Program& program, const Site& site, std::uint64_t count) {
   const std::uint32_t line = program.model->sources.position(program.span_of(site.term)).line;
   const std::string what =
       branches.size() == 1 && branches[0].kind == BranchKind::Output
-          ? fmt::format("messages on `{}`", print_expr(terms, terms.processes[branches[0].prefix].subject))
+          ? fmt::format("messages on '{}'", print_expr(terms, terms.processes[branches[0].prefix].subject))
           : fmt::format("processes of {}", program.name_of(site.definition));
   return {fmt::format("{} pile up at line {}: {} so far", what, line, count), program.span_of(site.term)};
 }
@@ -222,7 +222,7 @@ std::vector<Note> what_grows(const Search& search) {
         values, [&, key = variable](const std::string& value) { return !early.values[key].contains(value); });
     if (fresh < 2) continue;
     const Site& site = program.sites[variable.first];
-    found.emplace_back(fresh, Note{fmt::format("`{}` in {} keeps taking new values",
+    found.emplace_back(fresh, Note{fmt::format("'{}' in {} keeps taking new values",
                                                variable_name(program, site, variable.second),
                                                program.name_of(site.definition)),
                                    program.span_of(site.term)});
@@ -231,7 +231,7 @@ std::vector<Note> what_grows(const Search& search) {
   std::vector<Note> notes;
   if (search.universe().clocked)
     notes.push_back(
-        {"the clock is part of the state, because `now` is read here", program.reads_now.value_or(Span())});
+        {"the clock is part of the state, because 'now' is read here", program.reads_now.value_or(Span())});
   for (auto& [weight, note] : found) {
     if (notes.size() < kMostNotes) notes.push_back(std::move(note));
   }

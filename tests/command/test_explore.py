@@ -36,8 +36,8 @@ class Limits(CommandTest):
 
     def test_it_says_what_keeps_growing(self) -> None:
         for model, growth in (
-            (PILING, "model.pi:1:21: note: messages on `job` pile up at line 1"),
-            (COUNTING, "`n` in Count keeps taking new values"),
+            (PILING, "model.pi:1:21: note: messages on 'job' pile up at line 1"),
+            (COUNTING, "'n' in Count keeps taking new values"),
             ("def Main = after(1).print<now>.Main", "the clock is part of the state"),
         ):
             result = self.nupi(

@@ -42,7 +42,7 @@ class Choice(VerifyTest):
 class Remarks(VerifyTest):
     def test_vacuity_and_unasked_deadlocks_are_told_but_set_no_status(self) -> None:
         result = self.nupi("verify", self.write(LAMP), "--ctl", "AG (did smoke<> -> false)")
-        self.assertIn("holds, but is vacuous: `did smoke<>` never holds", result.stdout)
+        self.assertIn("holds, but is vacuous: 'did smoke<>' never holds", result.stdout)
         result = self.nupi("verify", self.write("def Main = tau.(new c) c()"), "--ctl", "AG true", "--json")
         self.assertEqual((result.json["states"], result.json["deadlocks"]), (2, 1))
         self.assertIn("can deadlock", result.stderr)
@@ -58,8 +58,8 @@ class Evidence(VerifyTest):
         starts = [
             "dims: fails",
             "1. Dark",
-            "here `at Lit` holds",
-            "here `AF at Dark` is false",
+            "here 'at Lit' holds",
+            "here 'AF at Dark' is false",
             "the loop starts",
             "2. Lit",
             "this is again the state before step 2",
@@ -78,7 +78,7 @@ class Evidence(VerifyTest):
 
     def test_a_false_comparison_gives_its_counts(self) -> None:
         result = self.nupi("verify", EXAMPLES / "peterson_broken.pi", status=MODEL_AT_FAULT)
-        self.assertIn("here `count(Critical) <= 1` is false, as `count(Critical)` is 2", result.stdout)
+        self.assertIn("here 'count(Critical) <= 1' is false, as 'count(Critical)' is 2", result.stdout)
 
     def test_a_trace_has_real_private_names_though_states_were_merged(self) -> None:
         model = self.write("def Main = (new a) Fresh(a)\ndef Fresh(a) = print<a>.(new a) Fresh(a)")

@@ -66,12 +66,12 @@ TEST_CASE("fairness cannot hide a deadlock") {
 TEST_CASE("a property is vacuous if its trigger never comes where it looks") {
   const std::string model = "observe a, b, c\ndef Main = a<>.b<>.Main\ndef Unused = c<>.0";
   CHECK(answer(model, "AG (did a<> -> AX did b<>)") == "holds");
-  CHECK(answer(model, "AG (did c<> -> false)") == "`did c<>` never holds");
-  CHECK(answer(model, "AG (did c<> -> did a<> -> false)") == "`did c<>` never holds");
-  CHECK(answer(model, "did a<> -> AF false") == "`did a<>` is false at the start");
+  CHECK(answer(model, "AG (did c<> -> false)") == "'did c<>' never holds");
+  CHECK(answer(model, "AG (did c<> -> did a<> -> false)") == "'did c<>' never holds");
+  CHECK(answer(model, "did a<> -> AF false") == "'did a<>' is false at the start");
   CHECK(answer(model, "AG (did a<> -> AX (did a<> -> false))") ==
-        "`did a<>` never holds where the property looks for it");
-  CHECK(answer(model, "forall i in 1..0: false") == "`[1..0]` is empty");
+        "'did a<>' never holds where the property looks for it");
+  CHECK(answer(model, "forall i in 1..0: false") == "'[1..0]' is empty");
   CHECK(answer(model, "forall i in 1..2: forall j in 1..2: i != j -> EF did a<>") == "holds");
   CHECK(answer(model, "not EF not (did a<> -> can b<>)") == "holds");
   CHECK(answer(model, "AG (did c<> -> false) and false") == "fails");

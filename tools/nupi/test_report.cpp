@@ -55,7 +55,7 @@ std::string departure_text(const Departure& departure, const Sources& sources) {
   const std::string_view step = sources.text(departure.step);
   std::string text = fmt::format(
       "{}: left the scenario at {}\n  expected: {}\n  came:     {}\n", sources.place(departure.step),
-      step == "}" ? "its end" : fmt::format("`{}`", step.substr(0, step.find_first_of("\r\n"))),
+      step == "}" ? "its end" : fmt::format("'{}'", step.substr(0, step.find_first_of("\r\n"))),
       departure.expected, departure.came);
   text += story_text(departure.story);
   if (!departure.waiting.empty()) text += "  meanwhile:\n";

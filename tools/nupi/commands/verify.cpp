@@ -33,7 +33,7 @@ VerifyFlags parse_verify_flags(CommandLine& line) {
   line.texts({"--ctl", "FORMULA", "Check this formula, and not the file's properties"}, flags.formulas);
   line.texts({"--property", "NAME", "Check only this property of the file"}, flags.names);
   line.text(
-      {"--trace", "OUT", "Write the first counterexample, or else the first witness, for `step --replay`"},
+      {"--trace", "OUT", "Write the first counterexample, or else the first witness, for 'step --replay'"},
       flags.trace);
   line.text({"--diagram", "OUT", "Write that run as a sequence diagram, if the model is one"}, flags.diagram);
   add_search_flags(line, flags.search);
@@ -49,7 +49,7 @@ std::vector<Property> chosen_properties(const Model& model, const VerifyFlags& f
   for (const std::string& name : flags.names) {
     const auto found = std::ranges::find(model.properties, model.terms.symbols.find(name), &Property::name);
     if (found == model.properties.end())
-      throw Exit(ExitStatus::BadInput, fmt::format("the model has no property `{}`", name));
+      throw Exit(ExitStatus::BadInput, fmt::format("the model has no property '{}'", name));
     chosen.push_back(*found);
   }
   if (chosen.empty()) chosen = model.properties;
