@@ -1,12 +1,12 @@
 #include "editor/document.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "analysis/builtins.hpp"
 #include "analysis/imports.hpp"
 #include "analysis/report.hpp"
+#include "editor/keywords.hpp"
 #include "syntax/parser/reader.hpp"
 #include "syntax/unicode.hpp"
 
@@ -14,14 +14,6 @@ namespace nupi::editor {
 namespace {
 
 constexpr std::size_t kMostLinesShown = 20;
-
-constexpr auto kKeywords = std::to_array<std::string_view>({
-    "def",      "idle",     "override",    "param",  "fun", "observe", "chan",      "import",
-    "property", "fairness", "measure",     "new",    "tau", "after",   "draw",      "if",
-    "then",     "else",     "let",         "in",     "par", "sum",     "and",       "or",
-    "not",      "div",      "true",        "false",  "now", "for",     "bernoulli", "uniform_int",
-    "one_of",   "uniform",  "exponential", "normal",
-});
 
 bool covers(Span outer, Span inner) {
   return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
@@ -32,14 +24,6 @@ std::string first_lines(std::string_view text) {
   for (std::size_t i = 0; i < kMostLinesShown && end != std::string_view::npos; ++i)
     end = text.find('\n', end + 1);
   return std::string(text.substr(0, end)) + (end == std::string_view::npos ? "" : "\n  ...");
-}
-
-// The words that are special only in a property or a measure.
-void add_formula_words(std::map<std::string, Completion>& found) {
-  for (auto kind = static_cast<int>(ExprKind::Implies); kind < static_cast<int>(ExprKind::Wildcard); ++kind) {
-    const std::string_view word = formula_word(static_cast<ExprKind>(kind));
-    if (!word.empty() && parser::word_size(word) == word.size()) found.try_emplace(std::string(word));
-  }
 }
 
 }  // namespace
@@ -118,9 +102,7 @@ const Entry* Document::entry_at(Span span) {
 const Entry* Document::find_entry(std::string_view name, std::optional<Kind> kind) {
   for (FileId file = 0; file < sources().size(); ++file) {
     for (const Entry& entry : entries(file)) {
-      if (entry.name == name &&
-          (kind ? entry.kind == kind : entry.kind >= Kind::Definition && entry.kind <= Kind::Channel))
-        return &entry;
+      if (entry.name == name && (kind ? entry.kind == kind : is_usable(entry.kind))) return &entry;
     }
   }
   return nullptr;
@@ -140,18 +122,36 @@ std::optional<Meaning> Document::meaning(std::uint32_t offset) {
   const std::string name = composed(sources().text(word));
   const Symbol symbol = model.terms.symbols.find(name);
   if (symbol == kNone) return std::nullopt;
+  if (auto need = of_need(word, symbol)) return need;
+  // By place, since the call of a state goes by a longer name.
+  for (const Process& call : model.terms.processes) {
+    if (call.kind != ProcessKind::Call || call.span.file != kFile || call.span.begin != word.begin) continue;
+    const Entry* callee = entry_at(model.definitions[call.target].span);
+    if (callee != nullptr && callee->name == name) return of_entry(word, callee);
+  }
   for (const Binder& binder : model.terms.binders) {
-    if (binder.span == word) return of_variable(word, word);
+    if (binder.name == symbol && binder.span == word) return of_variable(word, word);
   }
   // An operand is made before what holds it, so the innermost comes first.
   for (const Expr& expr : model.terms.exprs) {
     if (expr.name == symbol && covers(expr.span, word)) return of_expression(word, expr);
   }
-  for (const Process& call : model.terms.processes) {
-    if (call.kind != ProcessKind::Call || call.name != symbol || !covers(call.span, word)) continue;
-    return of_entry(word, entry_at(model.definitions[call.target].span));
-  }
   return of_entry(word, find_entry(name, std::nullopt));
+}
+
+// An agent's links and properties cannot be bound again inside it, so the name decides.
+std::optional<Meaning> Document::of_need(Span word, Symbol name) const {
+  const Model& model = loaded_.model;
+  for (const AgentBlock& agent : model.blocks.agents) {
+    const auto need = std::ranges::find(agent.needs, name, &AgentNeed::name);
+    if (!covers(agent.whole, word) || need == agent.needs.end()) continue;
+    const std::string_view what = need->kind == AgentNeed::Kind::Input    ? "An input"
+                                  : need->kind == AgentNeed::Kind::Output ? "An output"
+                                                                          : "A property";
+    return Meaning{word, need->span, model.terms.symbols[name],
+                   fmt::format("{} of the agent {}.", what, model.terms.symbols[agent.name])};
+  }
+  return std::nullopt;
 }
 
 std::optional<Meaning> Document::of_expression(Span word, const Expr& expr) {
@@ -218,18 +218,18 @@ std::map<std::string, Completion> Document::completions(std::uint32_t offset) {
   const Terms& terms = loaded_.model.terms;
   std::map<std::string, Completion> found;  // The first meaning of a word stays.
   const Span typed = word_at(offset);
-  if (const Entry* entry = entry_at({kFile, offset, offset})) {
+  const Entry* around = entry_at({kFile, offset, offset});
+  if (around != nullptr) {
     for (const Binder& binder : terms.binders) {
       if (binder.name == kNone || binder.span == typed ||
-          !covers({kFile, entry->whole.begin, offset}, binder.span))
+          !covers({kFile, around->whole.begin, offset}, binder.span))
         continue;
       found.try_emplace(terms.symbols[binder.name], Completion{Kind::Variable, "variable"});
     }
-    if (entry->kind >= Kind::Property) add_formula_words(found);
   }
   for (FileId file = 0; file < sources().size(); ++file) {
     for (const Entry& entry : entries(file)) {
-      if (entry.kind == Kind::Import || entry.kind >= Kind::Property) continue;
+      if (!is_usable(entry.kind) || (entry.kind == Kind::State && file != kFile)) continue;
       found.try_emplace(entry.name, Completion{entry.kind, entry.name + entry.parameters});
     }
   }
@@ -238,9 +238,16 @@ std::map<std::string, Completion> Document::completions(std::uint32_t offset) {
     if (expr.kind != ExprKind::Public || expr.span == typed) continue;
     found.try_emplace(terms.symbols[expr.name], Completion{Kind::Channel, "public name"});
   }
-  for (const std::string_view word : kKeywords) found.try_emplace(std::string(word));
+  for (std::string& word : keywords(around == nullptr ? Kind::Import : around->kind))
+    found.try_emplace(std::move(word));
   for (const BuiltinSignature& builtin : kBuiltins)
     found.try_emplace(std::string(builtin.name), Completion{Kind::Function, "built-in"});
+  // The helper names that a block expands to start with `_`, and not all of `keywords` are words.
+  std::erase_if(found, [](const auto& item) {
+    const auto& [word, completion] = item;
+    return (word.starts_with('_') && completion.kind == Kind::Variable) ||
+           parser::word_size(word) != word.size();
+  });
   return found;
 }
 

@@ -44,6 +44,7 @@ class Document {
   const Entry* entry_at(Span span);
   const Entry* find_entry(std::string_view name, std::optional<Kind> kind);
 
+  [[nodiscard]] std::optional<Meaning> of_need(Span word, Symbol name) const;
   std::optional<Meaning> of_expression(Span word, const Expr& expr);
   std::optional<Meaning> of_entry(Span word, const Entry* entry) const;
   Meaning of_variable(Span word, Span binder);

@@ -10,8 +10,9 @@
 namespace nupi::editor {
 namespace {
 
-constexpr auto kOpeningWords = std::to_array<std::string_view>(
-    {"def", "idle", "override", "param", "fun", "observe", "chan", "import", "property", "measure"});
+constexpr auto kOpeningWords =
+    std::to_array<std::string_view>({"def", "idle", "override", "param", "fun", "observe", "chan", "import",
+                                     "property", "measure", "agent", "state", "scheme", "test"});
 
 std::string_view trimmed_end(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
@@ -76,6 +77,10 @@ std::vector<Entry> outline(const Sources& sources, FileId file) {
   add(Kind::Channel, declarations.rated_channels);
   add(Kind::Property, declarations.properties);
   add(Kind::Measure, declarations.measures);
+  add(Kind::Agent, declarations.agents);
+  for (const AgentBlock& agent : declarations.agents) add(Kind::State, agent.states);
+  add(Kind::Scheme, declarations.schemes);
+  add(Kind::Test, declarations.tests);
   for (const Import& import : declarations.imports)
     entries.push_back({Kind::Import, import.path, "", import.span});
   for (const Fairness& fairness : declarations.fairness)

@@ -18,9 +18,22 @@ enum class Kind : std::uint8_t {
   Property,
   Fairness,
   Measure,
+  Agent,
+  State,
+  Scheme,
+  Test,
   Variable,
   Keyword,
 };
+
+inline bool holds_formula(Kind kind) {
+  return kind == Kind::Property || kind == Kind::Fairness || kind == Kind::Measure;
+}
+
+// Whether a term can use it by its name.
+inline bool is_usable(Kind kind) {
+  return kind != Kind::Import && kind != Kind::Test && !holds_formula(kind);
+}
 
 struct Entry {
   Kind kind = Kind::Definition;
@@ -30,7 +43,8 @@ struct Entry {
   Span whole;
 };
 
-// It holds overridden declarations too, and those with a syntax error after their name.
+// It holds overridden declarations too, and those with a syntax error after their name. An agent's states
+// follow it, and its own text ends at the first of them.
 std::vector<Entry> outline(const Sources& sources, FileId file);
 
 // The `//` lines just above a declaration, without their slashes.

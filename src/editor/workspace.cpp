@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <span>
 
 #include "analysis/imports.hpp"
 #include "editor/locations.hpp"
@@ -11,8 +12,8 @@ namespace nupi::editor {
 namespace {
 
 // The protocol's SymbolKind and CompletionItemKind, in the order of Kind.
-constexpr std::array kSymbolKinds{2, 5, 12, 14, 24, 7, 7, 8, 13, 20};
-constexpr std::array kCompletionKinds{9, 7, 3, 21, 23, 10, 10, 5, 6, 14};
+constexpr std::array kSymbolKinds{2, 5, 12, 14, 24, 7, 7, 8, 23, 6, 4, 17, 13, 20};
+constexpr std::array kCompletionKinds{9, 7, 3, 21, 23, 10, 10, 5, 22, 2, 9, 1, 6, 14};
 
 std::uint32_t offset_in(const Document& document, const Cursor& cursor) {
   return offset_of(document.sources(), Document::kFile, cursor.line, cursor.character);
@@ -29,6 +30,20 @@ std::string markdown(const Meaning& meaning) {
     text += letter;
   }
   return text;
+}
+
+// The DocumentSymbol of the first entry. The others are its states.
+Json symbol_of(const Sources& sources, std::span<const Entry> family) {
+  const Entry& entry = family.front();
+  Json children = Json::array();
+  for (const Entry& state : family.subspan(1)) children.push(symbol_of(sources, {&state, 1}));
+  return Json()
+      .set("name", entry.kind == Kind::Test ? std::string(sources.text(entry.name_span)) : entry.name)
+      .set("detail", entry.parameters)
+      .set("kind", kSymbolKinds.at(static_cast<std::size_t>(entry.kind)))
+      .set("range", range_of(sources, {entry.whole.file, entry.whole.begin, family.back().whole.end}))
+      .set("selectionRange", range_of(sources, entry.name_span))
+      .set("children", std::move(children));
 }
 
 }  // namespace
@@ -150,14 +165,11 @@ Json Workspace::symbols(const std::string& uri) {
   Document* loaded = document(uri);
   if (loaded == nullptr) return {};
   Json list = Json::array();
-  for (const Entry& entry : loaded->entries()) {
-    if (entry.kind == Kind::Import) continue;
-    list.push(Json()
-                  .set("name", entry.name)
-                  .set("detail", entry.parameters)
-                  .set("kind", kSymbolKinds.at(static_cast<std::size_t>(entry.kind)))
-                  .set("range", range_of(loaded->sources(), entry.whole))
-                  .set("selectionRange", range_of(loaded->sources(), entry.name_span)));
+  for (std::span rest(loaded->entries()); !rest.empty();) {
+    std::size_t size = 1;
+    while (size < rest.size() && rest[size].kind == Kind::State) ++size;
+    if (rest.front().kind != Kind::Import) list.push(symbol_of(loaded->sources(), rest.first(size)));
+    rest = rest.subspan(size);
   }
   return list;
 }

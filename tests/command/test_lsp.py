@@ -16,6 +16,21 @@ idle def 问候(信道) = 信道(名字).print<"😀", 名字>
 def Main = (new 甲) (问候(甲) | 甲<数量> | 帮手)
 property 安全 = AG not at 问候
 """
+BLOCKS = """\
+agent 甲 {
+  version "1" generation 1 inputs 门 behaviour 等
+  idle state 等 = 门().等
+}
+agent 乙 {
+  version "1" generation 1 outputs 铃 behaviour 等
+  state 响 = tau.等 // second
+  state 等 = 铃<>.响
+}
+test "rings" {
+  run 乙
+  expect 铃<>
+}
+"""
 
 
 def position(text: str, part: str, after: int = 0) -> dict[str, int]:
@@ -121,14 +136,28 @@ class Lsp(CommandTest):
         whole = {"start": position(MODEL, "idle"), "end": position(MODEL, "\n\n")}
         self.assertEqual(symbols[1]["range"], whole)
 
+    def test_agents_and_tests(self) -> None:
+        self.open(BLOCKS)
+        symbols = self.ask("documentSymbol")
+        outline = [(symbol["name"], [state["name"] for state in symbol["children"]]) for symbol in symbols]
+        self.assertEqual(outline, [("甲", ["等"]), ("乙", ["响", "等"]), ('"rings"', [])])
+        for use, declared in [("等 //", "等 = 铃"), ("乙\n", "乙 {"), ("铃<>.", "铃 behaviour")]:
+            found = self.ask("definition", position(BLOCKS, use))
+            self.assertEqual(found["range"]["start"], position(BLOCKS, declared))
+        for place, offered in [("outputs", {"accepts", "铃"}), ("tau", {"state", "铃"}), ("expect", {"within"})]:
+            labels = {item["label"] for item in self.ask("completion", position(BLOCKS, place))}
+            self.assertLessEqual(offered, labels)
+            self.assertFalse([label for label in labels if label.startswith("_")])
+
     def test_every_unfinished_text_gets_answers(self) -> None:
-        for size in range(len(MODEL)):
-            self.open(MODEL[:size])
+        text = MODEL + BLOCKS
+        for size in range(len(text)):
+            self.open(text[:size])
             for method in ("hover", "definition", "completion", "documentSymbol"):
-                place = position(MODEL, "import", max(size - 2, 0))
+                place = position(text, "import", max(size - 2, 0))
                 params = {"textDocument": {"uri": self.uri}, "position": place}
                 self.send(id=size, method=f"textDocument/{method}", params=params)
-        self.assertEqual(sum("result" in message for message in self.replies()), 1 + 4 * len(MODEL))
+        self.assertEqual(sum("result" in message for message in self.replies()), 1 + 4 * len(text))
 
     def test_a_bad_message_does_not_end_the_session(self) -> None:
         self.send_bytes(b"{")

@@ -1,10 +1,9 @@
 """`nupi step` in a real terminal, through tmux."""
 
 import shlex
-import subprocess
-import time
 
-from nupi_test import NUPI, PATIENCE, CommandTest
+from nupi_test import NUPI
+from terminal import TerminalTest
 
 MODEL = """
 def 工人(i) = 任务(x).print<i, x>
@@ -13,30 +12,11 @@ def Main = 任务<7> | Ticker | par i in 1..40: 工人(i)
 """
 
 
-class TerminalTest(CommandTest):
-    def tmux(self, *arguments: str) -> str:
-        command = ["tmux", "-u", "-f", "/dev/null", "-S", str(self.folder / "tmux"), *arguments]
-        return subprocess.run(
-            command, cwd=self.folder, capture_output=True, encoding="utf-8", check=True
-        ).stdout
-
+class Stepping(TerminalTest):
     def open(self, environment: str = "") -> None:
         command = f"env -u NO_COLOR {environment} {shlex.quote(str(NUPI))} step {self.write(MODEL)}"
-        self.tmux("new-session", "-d", "-x", "100", "-y", "30", f"trap : INT; {command}; echo status $?; cat")
-        self.addCleanup(self.tmux, "kill-server")
+        self.launch(f"trap : INT; {command}; echo status $?; cat")
         self.expect("nupi 0>")
-
-    def expect(self, text: str) -> str:
-        """Waits until the text is on the screen, and returns the screen."""
-        deadline = time.monotonic() + PATIENCE / 10
-        while text not in (screen := self.tmux("capture-pane", "-p")):
-            self.assertLess(time.monotonic(), deadline, f"{text!r} is not in:\n{screen}")
-            time.sleep(0.02)
-        return screen
-
-    def press(self, *keys: str, then: str) -> str:
-        self.tmux("send-keys", *keys)
-        return self.expect(then)
 
     def test_editing_and_history(self) -> None:
         self.open()

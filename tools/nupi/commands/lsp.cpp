@@ -20,8 +20,7 @@ ExitStatus lsp_command(CommandLine& line) {
     flush_out();
   };
   // The protocol asks for status 1 after an exit with no shutdown.
-  return editor::serve(std::cin, write, load_options({}).library) ? ExitStatus::Fine
-                                                                  : ExitStatus::ModelAtFault;
+  return editor::serve(std::cin, write, bundled_library()) ? ExitStatus::Fine : ExitStatus::ModelAtFault;
 }
 
 }  // namespace nupi::cli
