@@ -1,10 +1,15 @@
-// Starts `nupi lsp`, which must be on the PATH, for .pi files.
+// Starts `nupi lsp` for .pi files.
+const { window, workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
-const client = new LanguageClient("nupi", { command: "nupi", args: ["lsp"] }, { documentSelector: ["pi"] });
+const command = workspace.getConfiguration("nupi").get("path", "nupi");
+const client = new LanguageClient("nupi", { command, args: ["lsp"] }, { documentSelector: ["pi"] });
 
 /** @returns {Promise<void>} */
-exports.activate = () => client.start();
+exports.activate = () =>
+  client.start().catch(() => {
+    void window.showErrorMessage(`'${command}' did not start. Install nupi, or name it in the setting nupi.path.`);
+  });
 
-/** @returns {Promise<void>} */
-exports.deactivate = () => client.stop();
+/** @returns {Promise<void> | undefined} */
+exports.deactivate = () => (client.isRunning() ? client.stop() : undefined);
