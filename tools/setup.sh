@@ -26,8 +26,14 @@ test_packages=(
   catch2
   chromium
   chromium-driver
+  chromium-sandbox
+  dpkg-dev
+  file
+  man-db
+  neovim
   python3
   tmux
+  zsh
 )
 
 say() { echo "$*" >&2; }
@@ -80,7 +86,7 @@ install_packages() {
   missing=("${missing[@]/#boost/$(boost_package)}")
   # Boost 1.81 cannot stand beside Boost 1.74, and removing that is the user's decision.
   if ! as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --yes --no-remove --no-install-recommends "${missing[@]}" >&2; then
+    apt-get install -qq -o Dpkg::Use-Pty=0 --yes --no-remove --no-install-recommends "${missing[@]}" >&2; then
     say "The packages were not installed. If they would replace others, such as an older Boost, this shows"
     say "which and asks first: sudo apt-get install ${missing[*]}"
     return 1

@@ -1,4 +1,5 @@
-// Loads a model from text, takes one step by hand, runs it to its end, and checks a formula.
+// Loads a model from text, takes one step by hand, runs it to its end, and checks a formula. Then runs
+// a bundled model.
 #include <iostream>
 #include <nupi.hpp>
 
@@ -13,6 +14,10 @@ int main() {
     for (const nupi::api::Result& result : nupi::api::verify(race, {"AF did print<red>"})) {
       std::cout << result.name << ' ' << result.verdict << " in " << result.trace.size() << " steps\n";
     }
+
+    nupi::api::Run agents({"agents.pi", R"(import "pass_bdi/demo.pi")"});
+    agents.run();
+    std::cout << agents.output().back() << '\n';
   } catch (const std::exception& error) {
     std::cerr << error.what();
     return 1;

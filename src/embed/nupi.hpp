@@ -9,6 +9,11 @@
 #include <string>
 #include <vector>
 
+// The CMake package defines this as the folder of the installed .pi library.
+#ifndef NUPI_LIBRARY
+#define NUPI_LIBRARY ""
+#endif
+
 namespace nupi::api {
 
 // A model that does not load, or an error while it runs. The message is the one that the command would print.
@@ -19,9 +24,9 @@ class Error : public std::runtime_error {
 
 struct Source {
   std::string path;
-  std::optional<std::string> text;    // In place of the file's.
-  std::vector<std::string> settings;  // NAME=VALUE, as for -D.
-  std::string library;                // Where an import is sought when it is not beside its importer.
+  std::optional<std::string> text;     // In place of the file's.
+  std::vector<std::string> settings;   // NAME=VALUE, as for -D.
+  std::string library = NUPI_LIBRARY;  // Where an import is sought when it is not beside its importer.
 };
 
 // One run. After an Error it is good only for `steps`, `time` and `output`.

@@ -37,7 +37,11 @@ class Browser:
         }
         wanted = {"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}}
         self.session = "/session"
-        self.session += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        try:
+            self.session += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        except BaseException:
+            self.driver.terminate()  # Or ctest would wait for it.
+            raise
 
     def close(self) -> None:
         with self.driver:
