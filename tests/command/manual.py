@@ -39,6 +39,11 @@ def prose(page: Path) -> str:
     return FENCE.sub("", page.read_text(encoding="utf-8"))
 
 
+def anchors(page: Path) -> list[str]:
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def shell_lines(text: str) -> list[str]:
     return [line.strip() for line in text.replace("\\\n", " ").splitlines()]
 

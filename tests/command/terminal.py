@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from nupi_test import PATIENCE, CommandTest
+from nupi_test import NUPI, PATIENCE, CommandTest
 
 
 class TerminalTest(CommandTest):
@@ -16,6 +16,11 @@ class TerminalTest(CommandTest):
     def launch(self, command: str) -> None:
         self.tmux("new-session", "-d", "-x", "100", "-y", "30", command)
         self.addCleanup(self.tmux, "kill-server")
+
+    def launch_at_home(self, command: str) -> None:
+        """With none of the user's settings, and this nupi on the PATH."""
+        places = f"HOME='{self.folder}' PATH='{NUPI.parent}':\"$PATH\""
+        self.launch(f'env -i {places} TERM="$TERM" LC_ALL=C.UTF-8 {command}')
 
     def expect(self, text: str) -> str:
         """Waits until the text is on the screen, and returns the screen."""

@@ -12,7 +12,7 @@ class Completion(TerminalTest):
     def complete_in(self, shell: str) -> None:
         self.write("", "哲学家.pi")
         (self.folder / "nupi").symlink_to(NUPI)
-        self.launch(f"env HOME='{self.folder}' LC_ALL=C.UTF-8 PATH='{NUPI.parent}':\"$PATH\" {shell}")
+        self.launch_at_home(shell)
         self.expect("ready>")
         self.press("nupi ver", "Tab", "哲", "Tab", "--max-s", "Tab", then="nupi verify 哲学家.pi --max-states")
         self.press("9 --from pl", "Tab", then="--from plantuml")

@@ -144,8 +144,8 @@ class Lsp(CommandTest):
         for use, declared in [("等 //", "等 = 铃"), ("乙\n", "乙 {"), ("铃<>.", "铃 behaviour")]:
             found = self.ask("definition", position(BLOCKS, use))
             self.assertEqual(found["range"]["start"], position(BLOCKS, declared))
-        for place, offered in [("outputs", {"accepts", "铃"}), ("tau", {"state", "铃"}), ("expect", {"within"})]:
-            labels = {item["label"] for item in self.ask("completion", position(BLOCKS, place))}
+        for at, offered in [("outputs", {"accepts", "铃"}), ("tau", {"state", "铃"}), ("expect", {"within"})]:
+            labels = {item["label"] for item in self.ask("completion", position(BLOCKS, at))}
             self.assertLessEqual(offered, labels)
             self.assertFalse([label for label in labels if label.startswith("_")])
 

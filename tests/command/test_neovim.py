@@ -1,7 +1,7 @@
 """`nupi lsp` with a real client: Neovim, set up as the manual says."""
 
 import manual
-from nupi_test import NUPI, ROOT
+from nupi_test import ROOT
 from terminal import TerminalTest
 
 MODEL = """\
@@ -14,8 +14,7 @@ def Main = (new 甲) (问候(甲) | 甲<1> | 问侯)
 class Neovim(TerminalTest):
     def test_finding_and_mending_a_slip(self) -> None:
         self.write(dict(manual.blocks(ROOT / "docs" / "editors.md"))["lua"], "init.lua")
-        environment = f"env -i HOME='{self.folder}' TERM=\"$TERM\" LC_ALL=C.UTF-8 PATH='{NUPI.parent}':\"$PATH\""
-        self.launch(f"{environment} nvim -n -i NONE -u init.lua {self.write(MODEL, '模型.pi')}")
+        self.launch_at_home(f"nvim -n -i NONE -u init.lua {self.write(MODEL, '模型.pi')}")
         self.expect("there is no definition '问侯'")
         self.press("G", "f问", "K", then="     Greets whoever asks.")
         self.press("l", "gd", then=" 2,5 ")

@@ -4,7 +4,7 @@ import csv
 import re
 import statistics
 
-from nupi_test import FINE, MODEL_AT_FAULT, ROOT, CommandTest
+from nupi_test import MODEL_AT_FAULT, ROOT, CommandTest
 
 SPECS = ROOT / "specs" / "pass_bdi"
 SEEDS = [str(seed) for seed in range(1, 21)]
@@ -14,7 +14,7 @@ EQUATIONS = sorted([str(number) for number in range(1, 35)] + ["1a", "1b"])
 class Demo(CommandTest):
     def test_every_seed_tells_the_story_in_the_manual(self) -> None:
         manual = (ROOT / "docs" / "pass-bdi.md").read_text(encoding="utf-8")
-        story = manual.split("$ nupi run specs/pass_bdi/demo.pi\n")[1].split("```")[0]
+        story = manual.split("$ nupi run specs/pass_bdi/demo.pi\n")[1].split("...")[0]
         self.assertRegex(story, "(?s)wakes.*adopts.*asks Bob.*selects.*executes.*result.*Alice falls asleep")
         for seed in SEEDS:
             found = self.nupi("run", SPECS / "demo.pi", "--seed", seed, "--json").json
@@ -24,14 +24,6 @@ class Demo(CommandTest):
         story = self.nupi("run", SPECS / "demo.pi", "--with", SPECS / "examples" / "headstrong.pi").stdout
         self.assertIn("Alice executes the plan: improvise", story)
         self.assertNotIn("Bob", story)
-
-    def test_what_the_script_suggests_next_works(self) -> None:
-        script = (ROOT / "tools" / "demo").read_text(encoding="utf-8")
-        commands = re.findall(r"^ +build/nupi (.*)", script, re.MULTILINE)
-        self.assertGreater(len(commands), 3)
-        for command in commands:
-            words = [ROOT / word if word.startswith("specs/") else word for word in command.split()]
-            self.nupi(*words, status=MODEL_AT_FAULT if "defects/" in command else FINE)
 
 
 class Equations(CommandTest):

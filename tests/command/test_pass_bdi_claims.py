@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from nupi_test import MODEL_AT_FAULT, NUPI, PATIENCE, ROOT, CommandTest
+from nupi_test import MODEL_AT_FAULT, PATIENCE, ROOT, CommandTest
 
 SPECS = ROOT / "specs" / "pass_bdi"
 
@@ -87,7 +87,7 @@ class Claims(CommandTest):
                 self.assertIn(broken, self.failures(number, self.write(f"override {slip}")))
 
     def test_the_manual_has_the_verdicts_of_the_tool(self) -> None:
-        command = [sys.executable, "-B", str(ROOT / "tools" / "claims"), "--nupi", str(NUPI)]
+        command = [sys.executable, "-B", str(ROOT / "tools" / "claims")]
         table = subprocess.check_output(command, encoding="utf-8", timeout=PATIENCE)
         manual = (ROOT / "docs" / "pass-bdi.md").read_text(encoding="utf-8")
         self.assertEqual(manual[manual.index("| # | Claim |"):].split("\n\n")[0], table.rstrip())

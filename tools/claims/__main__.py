@@ -5,6 +5,7 @@ The claims table in docs/pass-bdi.md is this script's output.
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -74,12 +75,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="python3 tools/claims",
         description="Print the table of PASS-BDI claims, or verify one claim and show its counterexamples.",
+        epilog="NUPI names the command, if it is not build/nupi.",
     )
     parser.add_argument("claim", nargs="?", type=int, choices=NUMBERS, metavar="CLAIM", help="its number")
     parser.add_argument("--on", choices=SUBJECTS, default="printed", help="the model (default: printed)")
-    parser.add_argument("--nupi", type=Path, default=ROOT / "build" / "nupi", help="the binary")
     arguments = parser.parse_args()
-    nupi = arguments.nupi.resolve()
+    nupi = Path(os.environ.get("NUPI", ROOT / "build" / "nupi")).resolve()
     if not nupi.is_file():
         parser.error(f"{nupi} does not exist; build it: cmake -B build && cmake --build build")
     if arguments.claim is not None:

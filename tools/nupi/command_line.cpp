@@ -132,7 +132,11 @@ void CommandLine::real(const Option& option, std::optional<double>& into, RealRa
 
 void CommandLine::parse(const std::vector<std::string>& examples) {
   CLI::App& app = parser_->app;
-  app.footer(fmt::format("Example{}:\n  {}", examples.size() == 1 ? "" : "s", fmt::join(examples, "\n  ")));
+  std::string footer =
+      fmt::format("Example{}:\n  {}", examples.size() == 1 ? "" : "s", fmt::join(examples, "\n  "));
+  if (footer.find("specs/") != std::string::npos)
+    footer += "\n\n'nupi examples --copy specs' writes these models.";
+  app.footer(footer);
   try {
     app.parse(std::vector<std::string>(parser_->arguments.rbegin(), parser_->arguments.rend()));
   } catch (const CLI::CallForHelp&) {

@@ -132,9 +132,9 @@ SimulateFlags parse_simulate_flags(CommandLine& line) {
       experiment.max_instant, {1, INT64_MAX});
   add_memory_flag(line, flags.memory);
   add_model_flags(line, flags.model);
-  line.parse({"nupi simulate model.pi --runs 100 --until 50 --sample 1 --out results",
-              "nupi simulate model.pi --sweep N=10,20,50 --sweep loss=0..0.5:0.1 --runs 30 --out grid",
-              "nupi simulate model.pi --precision delivered=0.01 --out precise"});
+  line.parse({"nupi simulate specs/examples/epidemic.pi --runs 100 --until 50 --sample 1 --out epidemic",
+              "nupi simulate specs/examples/lossy_protocol.pi --sweep loss=0..0.5:0.1 --runs 30 --out grid",
+              "nupi simulate specs/examples/lossy_protocol.pi --precision complete=0.01 --out precise"});
 
   if (!runs && flags.precision.empty()) line.reject("--runs is required, unless --precision is given");
   experiment.runs = runs.value_or(kMostRunsForPrecision);

@@ -27,7 +27,7 @@ ExitStatus check_command(CommandLine& line) {
   std::optional<std::string> drawing;
   line.text({"--draw", "OUT", "Write the model's schemes as a Graphviz DOT graph"}, drawing);
   add_model_flags(line, flags);
-  line.parse({"nupi check model.pi", "nupi check --json specs/*.pi"});
+  line.parse({"nupi check specs/pass_bdi/printed.pi", "nupi check --json specs/examples/*.pi"});
   if (drawing && paths.size() > 1) line.reject("--draw takes one model");
 
   LoadOptions options = load_options(flags);

@@ -45,9 +45,9 @@ EquivFlags parse_equiv_flags(CommandLine& line) {
             "With --distinct: keep those names from all other public names too");
   add_limit_flags(line, flags.search);
   add_model_flags(line, flags.model);
-  line.parse({"nupi equiv scheduler.pi Ring Order --weak",
-              "nupi equiv buffer.pi 'Chain(i, o)' 'Queue(i, o, [])' --weak",
-              "nupi equiv impl.pi spec.pi --open --distinct a,b", "nupi equiv handover.abc --from mwb"});
+  line.parse({"nupi equiv specs/examples/buffer.pi Chain Queue --weak",
+              "nupi equiv specs/examples/buffer.pi 'Cell(a, b)' 'Cells(1, a, b)' --open --distinct a,b",
+              "nupi equiv specs/dialects/relay.abc --from mwb"});
 
   if (flags.subjects.size() > 3) line.reject("give FILE P Q, or FILE1 FILE2");
   if (std::ranges::count(kinds, true) > 1) line.reject("give only one of --early, --late and --open");

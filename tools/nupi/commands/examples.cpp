@@ -21,12 +21,16 @@ std::vector<fs::path> bundled_files(const fs::path& library) {
   return files;
 }
 
-// The first sentence of the comment at the top, as far as its first line goes.
-std::string opening_words(const std::string& text) {
-  if (!text.starts_with("// ")) return "";
-  const std::string line = text.substr(3, text.find('\n') - 3);
-  const std::size_t stop = line.find(". ");
-  return stop != std::string::npos ? line.substr(0, stop + 1) : line.ends_with('.') ? line : line + " ...";
+// Every bundled file opens with a comment, in its own notation, whose first line holds a whole sentence.
+// The next one starts with a capital, unlike what follows "eq.".
+std::string opening_sentence(const std::string& text) {
+  const std::size_t start = text.find(' ') + 1;
+  const std::string line = text.substr(start, text.find('\n', start) - start);
+  for (std::size_t stop = line.find(". "); stop != std::string::npos; stop = line.find(". ", stop + 1)) {
+    if (stop + 2 < line.size() && line[stop + 2] >= 'A' && line[stop + 2] <= 'Z')
+      return line.substr(0, stop + 1);
+  }
+  return line;
 }
 
 }  // namespace
@@ -35,13 +39,13 @@ ExitStatus examples_command(CommandLine& line) {
   std::optional<std::string> folder;
   line.text({"--copy", "DIR", "Copy them all into this folder; a file that is there already is kept"},
             folder);
-  line.parse({"nupi examples", "nupi examples --copy models"});
+  line.parse({"nupi examples", "nupi examples --copy specs"});
 
   const fs::path library = bundled_library();
   for (const fs::path& file : bundled_files(library)) {
     const std::string text = read_file(library / file);
     if (!folder) {
-      write_out(fmt::format("{:<40}{}\n", file.string(), opening_words(text)));
+      write_out(fmt::format("{:<40}{}\n", file.string(), opening_sentence(text)));
     } else if (const fs::path target = *folder / file; !fs::exists(target)) {
       make_folder(target.parent_path());
       write_file(target, text);

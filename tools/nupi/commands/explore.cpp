@@ -20,7 +20,8 @@ ExitStatus explore_command(CommandLine& line) {
             "Build the labelled graph, in which the environment sends and receives too");
   add_search_flags(line, flags);
   add_model_flags(line, model_flags);
-  line.parse({"nupi explore model.pi", "nupi explore model.pi -D N=3 --out graph.dot"});
+  line.parse({"nupi explore specs/examples/peterson.pi",
+              "nupi explore specs/examples/philosophers.pi -D N=3 --out graph.dot"});
   if (out && !out->ends_with(".dot") && !out->ends_with(".aut"))
     line.reject("the name after --out must end in .dot or .aut");
 

@@ -10,7 +10,7 @@ ExitStatus import_command(CommandLine& line) {
   ModelFlags flags;
   line.positional("FILE", path, "The other tool's model; - is standard input");
   add_model_flags(line, flags);
-  line.parse({"nupi import buffer.abc --from mwb > buffer.pi"});
+  line.parse({"nupi import specs/dialects/relay.abc --from mwb > relay.pi"});
   if (flags.from.empty()) line.reject("import needs --from, with one of " + dialect_list());
 
   LoadOptions options = load_options(flags);

@@ -35,7 +35,8 @@ RunFlags parse_run_flags(CommandLine& line) {
   line.text({"--trace", "OUT", "Write each step to this file, for 'nupi step --replay'"}, flags.trace);
   add_memory_flag(line, flags.memory);
   add_model_flags(line, flags.model);
-  line.parse({"nupi run model.pi", "nupi run model.pi -D N=8 --seed 7 --until 100 --json"});
+  line.parse({"nupi run specs/pass_bdi/demo.pi",
+              "nupi run specs/examples/queue.pi -D clerks=2 --seed 7 --until 100 --json"});
   return flags;
 }
 

@@ -13,7 +13,8 @@ ExitStatus show_command(CommandLine& line) {
   line.positional("FILE", path, "The model; - is standard input");
   line.choice({"--as", "FORM", "text (the default), unicode or latex"}, as, {"text", "unicode", "latex"});
   add_model_flags(line, flags);
-  line.parse({"nupi show model.pi -D N=8 > flat.pi", "nupi show model.pi --as latex > model.tex"});
+  line.parse({"nupi show specs/examples/philosophers_broken.pi -D N=8 > flat.pi",
+              "nupi show specs/examples/phones.pi --as latex > phones.tex"});
 
   LoadOptions options = load_options(flags);
   options.needs_main = false;

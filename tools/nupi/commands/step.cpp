@@ -35,8 +35,9 @@ StepFlags parse_step_flags(CommandLine& line) {
              flags.port, {0, 65535});
   add_memory_flag(line, flags.memory);
   add_model_flags(line, flags.model);
-  line.parse(
-      {"nupi step model.pi", "nupi step model.pi --replay bug.jsonl --at 12", "nupi step model.pi --web"});
+  line.parse({"nupi step specs/examples/phones.pi", "nupi step specs/examples/phones.pi --web",
+              "nupi run specs/examples/phones.pi --steps 20 --trace run.jsonl",
+              "nupi step specs/examples/phones.pi --replay run.jsonl --at 12"});
   if (flags.at && !flags.replay) line.reject("--at needs --replay");
   if (flags.port && !flags.web) line.reject("--port needs --web");
   if (flags.page_size && flags.web) line.reject("--page-size works in the terminal, not with --web");

@@ -46,7 +46,8 @@ TestFlags parse_test_flags(CommandLine& line) {
   line.count({"--seed", "S", "The seed of the first random run (default: 1)"}, flags.seed);
   add_jobs_flag(line, flags.search.jobs);
   add_model_flags(line, flags.model);
-  line.parse({"nupi test specs", "nupi test barrier.pi --filter open --junit results.xml"});
+  line.parse(
+      {"nupi test specs/barrier", "nupi test specs/barrier/scenarios.pi --filter open --junit results.xml"});
   return flags;
 }
 

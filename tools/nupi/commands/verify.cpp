@@ -39,7 +39,8 @@ VerifyFlags parse_verify_flags(CommandLine& line) {
   add_search_flags(line, flags.search);
   add_model_flags(line, flags.model);
   line.parse(
-      {"nupi verify model.pi", "nupi verify model.pi --ctl 'AG (at Ask -> AF at Served)' --trace why.jsonl"});
+      {"nupi verify specs/examples/peterson.pi",
+       "nupi verify specs/examples/peterson_broken.pi --ctl 'AG count(Critical) <= 1' --trace why.jsonl"});
   return flags;
 }
 
