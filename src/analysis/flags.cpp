@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/head.hpp"
 #include "analysis/report.hpp"
 #include "syntax/flag.hpp"
 
@@ -15,27 +14,27 @@ struct Flag {
   std::uint32_t parameter;
 };
 
-std::vector<Flag> flags_of(const Model& model, std::string_view definition_name) {
+std::vector<Flag> flags_of(const Model& model, DefinitionId id) {
   const Terms& terms = model.terms;
-  const auto definition =
-      std::ranges::find(model.definitions, terms.symbols.find(definition_name), &Definition::name);
+  const Definition& definition = model.definitions[id];
   std::vector<Flag> flags;
-  if (definition == model.definitions.end()) return flags;
-  const auto parameters = terms.ids(definition->parameters);
+  const auto parameters = terms.ids(definition.parameters);
   for (std::uint32_t i = 0; i < parameters.size(); ++i) {
     const Symbol name = terms.binders[parameters[i]].name;
-    if (name == kNone) continue;
-    flags.push_back({fmt::format("{}.{}", definition_name, terms.symbols[name]),
-                     static_cast<DefinitionId>(definition - model.definitions.begin()), i});
+    if (name != kNone)
+      flags.push_back({fmt::format("{}.{}", terms.symbols[definition.name], terms.symbols[name]), id, i});
   }
   return flags;
 }
 
-void resolve_flag(ExprId id, Model& model, Diagnostics& diagnostics) {
+void resolve_flag(ExprId id, const std::vector<DefinitionId>& definition_of, Model& model,
+                  Diagnostics& diagnostics) {
   Terms& terms = model.terms;
   const Span span = terms.exprs[id].span;
   const std::string name = terms.symbols[terms.exprs[id].name];
-  const std::vector<Flag> flags = flags_of(model, name.substr(0, name.find('.')));
+  const Symbol owner = terms.symbols.find(name.substr(0, name.find('.')));
+  const bool is_defined = owner != kNone && definition_of[owner] != kNone;
+  const std::vector<Flag> flags = is_defined ? flags_of(model, definition_of[owner]) : std::vector<Flag>();
   const auto flag = std::ranges::find(flags, name, &Flag::name);
   if (flag == flags.end()) {
     Speller speller;
@@ -47,7 +46,6 @@ void resolve_flag(ExprId id, Model& model, Diagnostics& diagnostics) {
   }
   const Definition& definition = model.definitions[flag->definition];
   if (definition.body == kNone) return;
-  if (auto fault = check_head(terms, definition, name, span)) diagnostics.push_back(*std::move(fault));
   std::vector<ExprId> patterns;
   patterns.reserve(definition.parameters.size);
   for (std::uint32_t i = 0; i < definition.parameters.size; ++i) {
@@ -62,8 +60,9 @@ void resolve_flag(ExprId id, Model& model, Diagnostics& diagnostics) {
 }  // namespace
 
 void resolve_flags(Model& model, Diagnostics& diagnostics) {
+  const std::vector<DefinitionId> definition_of = index_by_name(model.definitions, model.terms.symbols);
   for (ExprId id = 0; id < model.terms.exprs.size(); ++id) {
-    if (is_flag(model.terms, model.terms.exprs[id])) resolve_flag(id, model, diagnostics);
+    if (is_flag(model.terms, model.terms.exprs[id])) resolve_flag(id, definition_of, model, diagnostics);
   }
 }
 

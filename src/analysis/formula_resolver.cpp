@@ -2,6 +2,7 @@
 // params and functions are left to the Resolver.
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "analysis/flags.hpp"
 #include "analysis/formulas.hpp"
@@ -44,6 +45,8 @@ class FormulaResolver {
         names_(model, diagnostics) {
     for (const char* word : {"done", "deadlock", "steps", "true", "false"}) words_.add(word);
     for (const Param& param : model.params) words_.add(terms_.symbols[param.name]);
+    for (const Property& property : model.properties) formula_names_.insert(property.name);
+    for (const Measure& measure : model.measures) formula_names_.insert(measure.name);
   }
 
   void resolve_formula(ExprId id) {
@@ -74,6 +77,7 @@ class FormulaResolver {
   void report_stray_name(const Expr& name);
   void resolve_binder(const Expr& expr, Place place);
   void resolve_call_pattern(Expr& atom, std::string_view word);
+  void require_head(const Expr& atom, std::string_view word);
   void resolve_channel_pattern(const Expr& atom);
   void resolve_statistic(const Expr& statistic);
   void resolve_pattern(ExprId id);
@@ -86,6 +90,8 @@ class FormulaResolver {
   Diagnostics& diagnostics_;
   PublicNames names_;
   Speller words_;
+  std::set<Symbol> formula_names_;
+  std::set<DefinitionId> with_head_;
   bool in_measure_ = false;
 };
 
@@ -97,7 +103,11 @@ void FormulaResolver::resolve(ExprId id, Place place) {
   check_place(expr, place);
   switch (expr.kind) {
     case ExprKind::At:
-      if (!is_flag(terms_, expr)) resolve_call_pattern(expr, "at");
+      if (!is_flag(terms_, expr)) {
+        resolve_call_pattern(expr, "at");
+      } else if (expr.target != kNone) {
+        require_head(expr, terms_.symbols[expr.name]);
+      }
       break;
     case ExprKind::Entered: resolve_call_pattern(expr, "entered"); break;
     case ExprKind::Count: resolve_call_pattern(terms_.exprs[operands[0]], "count"); break;
@@ -181,8 +191,7 @@ void FormulaResolver::report_stray_name(const Expr& name) {
   std::string advice = words_.hint(text);
   if (resolver_.definition_of_[name.name] != kNone) {
     advice = fmt::format("; write 'at {0}', 'entered {0}' or 'count({0})'", text);
-  } else if (std::ranges::count(model_.measures, name.name, &Measure::name) > 0 ||
-             std::ranges::count(model_.properties, name.name, &Property::name) > 0) {
+  } else if (formula_names_.contains(name.name)) {
     advice = "; one property or measure cannot use another";
   }
   report_error(diagnostics_, "unknown-name", name.span,
@@ -225,10 +234,18 @@ void FormulaResolver::resolve_call_pattern(Expr& atom, std::string_view word) {
     resolver_.report_arity(atom.span, atom.name, definition.parameters.size, atom.operands.size,
                            definition.span);
   }
-  if (atom.kind == ExprKind::Entered) return;
+  if (atom.kind != ExprKind::Entered) require_head(atom, word);
+}
+
+void FormulaResolver::require_head(const Expr& atom, std::string_view word) {
+  if (with_head_.contains(atom.target)) return;
+  const Definition& definition = model_.definitions[atom.target];
   if (auto fault = check_head(terms_, definition, word, atom.span)) {
-    fault->notes.push_back({fmt::format("'entered {}' works with any definition", name)});
+    fault->notes.push_back(
+        {fmt::format("'entered {}' works with any definition", terms_.symbols[definition.name])});
     diagnostics_.push_back(*std::move(fault));
+  } else {
+    with_head_.insert(atom.target);
   }
 }
 

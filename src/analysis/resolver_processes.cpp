@@ -104,7 +104,8 @@ void Resolver::make_input(ProcessId id) {
     terms_.exprs[argument] = {};  // So that it is not taken for a mention of a public name.
   }
   const Span span = input.span;
-  const auto name_end = static_cast<std::uint32_t>(span.begin + terms_.symbols[input.name].size());
+  const auto name_end =
+      span.begin + static_cast<std::uint32_t>(model_.sources.text(span).find_first_of("( \t\r\n/"));
   input.kind = ProcessKind::Input;
   input.subject = terms_.add(
       Expr{.kind = ExprKind::Identifier, .span = {span.file, span.begin, name_end}, .name = input.name});

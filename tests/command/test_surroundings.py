@@ -1,4 +1,4 @@
-"""A closed pipe, a full disk and a read-only folder: each command says so, and leaves no half-written file."""
+"""A closed pipe, a full disk and a read-only folder: each command says so, and half-writes nothing."""
 
 import os
 import resource

@@ -22,7 +22,8 @@ measure alive = time_average(count(X))
 """
 # Each level has new values, lists, indexed channels and private names, which all threads must agree on.
 GROWING = """param MOST = 7
-def Count(i, xs) = if len(xs) < MOST then (new r) ask[i]<r, xs>.r(n).Count(i, xs ++ [n]) else after(i).print<i>
+def Count(i, xs) = if len(xs) < MOST then (new r) ask[i]<r, xs>.r(n).Count(i, xs ++ [n])
+  else after(i).print<i>
 def Cells = par i in 1..3: (!ask[i](r, xs).draw k ~ uniform_int(0, 0).r<len(xs) + k> | Count(i, []))
 def Main = Cells
 property ends = AF done and AG (entered Count(1, _) -> EF did print<1>)
@@ -55,7 +56,7 @@ class Agreement(CommandTest):
 
     def test_scenarios(self) -> None:
         self.same_json("test", self.write(GROWING), status=MODEL_AT_FAULT)
-        self.same_json("test", self.write(GROWING), "--max-states", "9", "--runs", "50", status=MODEL_AT_FAULT)
+        self.same_json("test", "model.pi", "--max-states", "9", "--runs", "50", status=MODEL_AT_FAULT)
 
     def test_equiv(self) -> None:
         found = self.nupi("equiv", WORKLOADS / "scheduler.pi", "Ring", "Order", "--weak", "--json").json
@@ -66,9 +67,9 @@ class Agreement(CommandTest):
             tables = []
             for jobs in (JOBS, "1"):
                 out = f"out{number}-{jobs}"
-                options = [*flags.split(), "--sweep", "rate=1..3", "--until", "3", "--jobs", jobs, "--out", out]
+                options = [*flags.split(), "--sweep", "rate=1..3", "--until", "3", "--jobs", jobs]
                 # Some runs divide by zero.
-                self.nupi("simulate", self.write(BIRTHS), *options, status=BAD_INPUT)
+                self.nupi("simulate", self.write(BIRTHS), *options, "--out", out, status=BAD_INPUT)
                 tables.append((self.folder / out / "runs.csv").read_text())
             self.assertEqual(tables[0], tables[1])
 

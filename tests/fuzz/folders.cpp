@@ -29,7 +29,8 @@ std::string sealed(std::string journal) {
 }
 
 std::string folder_of(const Experiment& experiment) {
-  LoadOptions options{.with = {{"measures.pi", "measure a = ever(entered Job) measure b = first_time(at Rest)"}}};
+  LoadOptions options{
+      .with = {{"measures.pi", "measure a = ever(entered Job) measure b = first_time(at Rest)"}}};
   if (experiment.measures.empty()) options.with.clear();
   for (const Sweep& sweep : experiment.sweeps) options.settings.push_back(list_setting(sweep));
   const Folder folder(scratch_folder(), {experiment});
