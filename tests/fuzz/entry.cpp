@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "fuzz/mutate.hpp"
 #include "fuzz/targets.hpp"
 #include "support/files.hpp"
 
@@ -36,5 +37,16 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   chosen_target->read({reinterpret_cast<const char*>(data), size});
   return 0;
+}
+
+// Weak, since fuzz_tests has no libFuzzer.
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most,
+                                               unsigned seed) {
+  if (seed % 3 == 0) return LLVMFuzzerMutate(data, size, most);
+  const std::string text = nupi::fuzz::mutated({data, data + size}, seed / 3).substr(0, most);
+  std::ranges::copy(text, data);
+  return text.size();
 }
 // NOLINTEND(readability-identifier-naming, readability-non-const-parameter)

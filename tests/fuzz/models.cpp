@@ -47,6 +47,17 @@ void run_a_little(const std::shared_ptr<const Model>& model) {
   }
 }
 
+// A diagram is translated to .pi text, and any error in that text is the translator's fault.
+void require_sound_translation(std::string_view text, Reader reader) {
+  const std::set<std::string> codes{"duplicate-definition", "needs-brackets",      "repeated-binder",
+                                    "undefined-call",       "unguarded-recursion", "wrong-arity"};
+  if (text.find('=') != std::string_view::npos) return;  // It may have formulas of its own.
+  for (const Diagnostic& found : load({"diagram", std::string(text)}, {.reader = reader}).diagnostics) {
+    require(!codes.contains(found.code) && !found.message.starts_with("expected"),
+            "a translation loads: " + found.message);
+  }
+}
+
 bool read_model(std::string_view text, Reader reader) {
   // An import may name only the library's files.
   if (text.find("\"/") != std::string_view::npos || text.find("../") != std::string_view::npos) return false;
@@ -71,7 +82,10 @@ Seeds pi_seeds() {
 }
 
 bool read_dialect(std::string_view dialect, std::string_view text) {
-  return read_model(text, find_dialect(dialect)->read);
+  const Reader reader = find_dialect(dialect)->read;
+  if (read_model(text, reader)) return true;
+  if (dialect == "plantuml" || dialect == "mermaid") require_sound_translation(text, reader);
+  return false;
 }
 
 Seeds dialect_seeds(std::string_view dialect) {

@@ -1,20 +1,21 @@
 #include <algorithm>
 
 #include "dialects/dialects.hpp"
+#include "fuzz/mutate.hpp"
 #include "fuzz/targets.hpp"
 #include "support/catch.hpp"
 
 namespace nupi::fuzz {
 namespace {
 
-TEST_CASE("each fuzz target accepts most of its seeds, and survives their first halves") {
+TEST_CASE("each fuzz target accepts most of its seeds, and survives a change to each") {
   for (const Target& target : targets()) {
     const Seeds seeds = target.seeds();
     std::size_t accepted = 0;
     for (const std::string& seed : seeds) {
       INFO(target.name << ":\n" << seed);
       CHECK_NOTHROW(accepted += target.read(seed));
-      CHECK_NOTHROW(target.read(std::string_view(seed).substr(0, seed.size() / 2)));
+      CHECK_NOTHROW(target.read(mutated(seed, static_cast<unsigned>(seed.size()))));
     }
     INFO(target.name);
     CHECK(accepted * 2 > seeds.size());
