@@ -61,6 +61,20 @@ class Saved(CommandTest):
                     broken = self.nupi("run", self.write(text + " | Absent"), status=BAD_INPUT)
                     self.assertIn("model.pi:4:4:", broken.stderr)
 
+    def test_line_ends_in_a_script_for_the_stepper(self) -> None:
+        model = self.write("def Main = tau.tau.tau")
+        for end in ("\n", "\r\n", "\r"):
+            with self.subTest(end):
+                self.assertEqual(self.nupi("step", model, "--json", stdin=f"1{end}1{end}").json["steps"], 2)
+
+    def test_any_space_in_a_diagram(self) -> None:
+        diagram = "sequenceDiagram\nloop up to 2 times\nA->>B: m\nend\nNote right of A: set P\n"
+        texts = {
+            self.nupi("import", self.write(diagram.replace(" ", space)), "--from", "mermaid").stdout
+            for space in (" ", "  ", "\t", "\xa0")
+        }
+        self.assertEqual(len(texts), 1)
+
 
 class LargeButOrdinary(CommandTest):
     def assert_steps(self, body: str, steps: int) -> None:

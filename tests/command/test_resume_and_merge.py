@@ -1,5 +1,6 @@
 """However a batch is split or stopped, its files come out the same."""
 
+import json
 import resource
 import signal
 import subprocess
@@ -53,6 +54,16 @@ class Splitting(SimulationTest):
         ]:
             with self.subTest(reason):
                 self.assertIn(reason, self.nupi("merge", *folders, "--out", "all", status=BAD_INPUT).stderr)
+                self.assertFalse((self.folder / "all").exists())
+
+    def test_merge_refuses_an_edited_manifest(self) -> None:
+        self.simulate(MODEL, "--runs 2 --steps 50 --sample 0.1")
+        manifest = self.folder / "out" / "experiment.json"
+        fields = json.loads(manifest.read_text())
+        for edit in [{"sample": None}, {"measures": ["x"]}, {"until": 0}, {"runs": 1.5}, {"seed": -1}]:
+            with self.subTest(edit):
+                manifest.write_text(json.dumps(fields | edit))
+                self.assertIn("damaged", self.nupi("merge", "out", "--out", "all", status=BAD_INPUT).stderr)
                 self.assertFalse((self.folder / "all").exists())
 
 
