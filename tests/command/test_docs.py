@@ -22,7 +22,7 @@ COMMANDS_ELSEWHERE = {
     r"tools/(demo|test)\b": ".ci/run",
     r"cmake -S \.": ".ci/run",
     r"(sudo )?cmake --(install|build build --target package)|sudo apt-get install": "test_install.py",
-    r"cp -r tools/editors/vscode": ".ci/run",
+    r"cp -r tools/editors/vscode|code --install": "nothing, as it needs VS Code; .ci/run tests the sources",
 }
 OPTIONS_OF_OTHER_TOOLS = {"--prefix", "--install", "--version"}
 
