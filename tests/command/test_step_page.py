@@ -113,9 +113,15 @@ class PageTest(ServedTest):
         self.assertEqual(self.page.texts("#graph .sender text"), ["Client(3)"])
         self.assertEqual(self.page.texts("#graph .receiver text"), ["!Server"])
         self.assertEqual(self.page.texts("#listing .sender .number, #listing .receiver .number"), ["1", "2"])
+        # The flight may be over before a busy machine looks, so the page notes it.
+        self.page.run(
+            """const flight = document.querySelector("#flight");
+            const note = () => flight.querySelector(".passed") && (flight.dataset.tethered = "");
+            new MutationObserver(note).observe(flight, { childList: true })"""
+        )
         self.page.click("#moves li:nth-child(2)")
         self.page.expect("#flight .token", "3, r#2")
-        self.page.expect("#flight .passed")
+        self.page.expect("#flight[data-tethered]")
         self.page.expect("#panel-log", "Client(3) sends 3, r#2 to Server on ask")
 
     def test_the_keyboard_drives_a_run_and_the_layout_stays_still(self) -> None:
@@ -148,6 +154,25 @@ class PageTest(ServedTest):
         self.page.expect("#play", "Play")
         self.page.click("#timeline")
         self.page.expect("#graph", "Count(50)")
+
+    def test_a_frame_takes_in_no_process_of_another_group(self) -> None:
+        self.open(
+            """def Guest(i) = (new cup) order<cup>.cup()
+            idle def Cook = order(cup).tray<cup>.Cook
+            def Runner = !tray(cup).after(1).cup<>
+            def Main = Cook | Runner | par i in 1..3: Guest(i)"""
+        )
+        script = """return [...document.querySelectorAll(arguments[0])].map((text) => {
+            const { left, right, top, bottom } = text.parentNode.getBoundingClientRect();
+            return [text.textContent, left, right, top, bottom] })"""
+        for step in range(1, 7):
+            self.press("1", step=step)
+            frames = self.page.run(script, "#graph .group text")
+            for name, *box in self.page.run(script, "#graph .process text"):
+                x, y = (box[0] + box[1]) / 2, (box[2] + box[3]) / 2
+                around = [title for title, x0, x1, y0, y1 in frames if x0 < x < x1 and y0 < y < y1]
+                self.assertEqual(set(around), {"▾ Runner"} if frames and "Runner" in name else set(), name)
+        self.assertTrue(frames)
 
     def test_groups_collapse(self) -> None:
         self.open("def Agent(i) = own[i]().0 | all<i>.own[i]<>\ndef Main = Agent(1) | Agent(2)")

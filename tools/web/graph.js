@@ -2,7 +2,7 @@
 import { Camera } from "./camera.js";
 import { channelId } from "./diagram.js";
 import { arrowhead, set, shorten, svg, widthOf } from "./dom.js";
-import { boundsOf, Layout } from "./layout.js";
+import { boundsOf, clustersOf, Layout, overlap } from "./layout.js";
 
 /** @typedef {import("./diagram.js").Diagram} Diagram */
 /** @typedef {import("./layout.js").Area} Area */
@@ -216,17 +216,35 @@ export class Graph {
 
   #draw() {
     const { boxes, links, groups } = this.#diagram;
-    this.#groups.show(groups.map((group) => this.#groupItem(group)));
+    const processes = [...boxes.values()]
+      .filter((box) => !box.style.startsWith("channel"))
+      .map((box) => ({ group: box.group, area: this.#layout.areaOf(box) }));
+    this.#groups.show(groups.flatMap((group) => this.#groupItems(group, processes)));
     this.#links.show(links.map((link) => this.#linkItem(link)));
     this.#boxes.show([...boxes.values()].map((box) => this.#boxItem(box)));
   }
 
-  /** @param {import("./diagram.js").Group} group */
-  #groupItem({ id, title, members }) {
-    const area = boundsOf(
-      members.flatMap((member) => this.#areaOf(member) ?? []),
-      14,
-    );
+  /**
+   * One frame round all the members, or several round its processes if that would take in a stranger.
+   * @param {import("./diagram.js").Group} group
+   * @param {{group: string, area: Area}[]} processes
+   */
+  #groupItems(group, processes) {
+    const whole = boundsOf(group.members.flatMap((member) => this.#areaOf(member) ?? []));
+    const strangers = processes
+      .filter((other) => other.group !== group.id && overlap(whole, other.area, 0))
+      .map(({ area }) => area);
+    if (strangers.length === 0) return [this.#frameItem(group, boundsOf([whole], 14), 0)];
+    const own = processes.filter((other) => other.group === group.id).map(({ area }) => area);
+    return clustersOf(own, strangers).map((part, i) => this.#frameItem(group, boundsOf([part], 6), i));
+  }
+
+  /**
+   * @param {import("./diagram.js").Group} group
+   * @param {Area} area
+   * @param {number} number
+   */
+  #frameItem({ id, title }, area, number) {
     area.y -= 9;
     area.height += 18;
     const corner = { x: area.x - area.width / 2 + 10, y: area.y - area.height / 2 + 14 };
@@ -234,7 +252,7 @@ export class Graph {
       const label = svg("text", { ...corner, "data-id": id, tabindex: 0, role: "button" }, `▾ ${title}`);
       return svg("g", { class: "group" }, rectangle(area, 12), label);
     };
-    return { id, look: JSON.stringify([title, area]), make };
+    return { id: `${id} ${number}`, look: JSON.stringify([title, area]), make };
   }
 
   /** @param {import("./diagram.js").Link} link */

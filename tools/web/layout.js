@@ -11,6 +11,7 @@ const GAP = 18;
 const CELL = 160;
 const GROUP_MARGIN = 46;
 const MOST_LINKS_AVOIDED = 60; // With more, there is little ground that no link crosses.
+const MOST_CLUSTERS_TRIED = 8;
 const MOST_REMEMBERED = 20000;
 
 /**
@@ -28,6 +29,32 @@ export function boundsOf(areas, margin = 0) {
   if (left > right) [left, top, right, bottom] = [0, 0, 0, 0];
   const [width, height] = [right - left + 2 * margin, bottom - top + 2 * margin];
   return { x: (left + right) / 2, y: (top + bottom) / 2, width, height };
+}
+
+/**
+ * @param {Area} a
+ * @param {Area} b
+ * @param {number} gap How near counts as touching.
+ */
+export const overlap = (a, b, gap) =>
+  Math.abs(a.x - b.x) < (a.width + b.width) / 2 + gap &&
+  Math.abs(a.y - b.y) < (a.height + b.height) / 2 + gap;
+
+/**
+ * The bounds of a few clusters of areas, none of which reaches an obstacle.
+ * @param {Area[]} areas
+ * @param {Area[]} obstacles
+ */
+export function clustersOf(areas, obstacles) {
+  /** @type {Area[]} */
+  const clusters = [];
+  for (const area of areas) {
+    const grown = clusters.slice(0, MOST_CLUSTERS_TRIED).map((cluster) => boundsOf([cluster, area]));
+    const i = grown.findIndex((bounds) => !obstacles.some((other) => overlap(bounds, other, 0)));
+    if (i < 0) clusters.push(area);
+    else clusters[i] = grown[i];
+  }
+  return clusters;
 }
 
 /** The areas that are taken, in a grid. */
@@ -72,11 +99,7 @@ class Ground {
 
   /** @param {Area} area */
   isFree(area, gap = GAP) {
-    /** @param {Area} other */
-    const overlaps = (other) =>
-      Math.abs(area.x - other.x) < (area.width + other.width) / 2 + gap &&
-      Math.abs(area.y - other.y) < (area.height + other.height) / 2 + gap;
-    return this.#everyCell(area, (cell) => !this.#cells.get(cell)?.some(overlaps));
+    return this.#everyCell(area, (cell) => !this.#cells.get(cell)?.some((other) => overlap(area, other, gap)));
   }
 
   /**
