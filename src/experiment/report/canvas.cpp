@@ -13,7 +13,11 @@ namespace {
 constexpr double kLineHeight = 17;
 
 // In pixels, about, since the font is the reader's.
-double text_width(std::string_view text) { return 7.0 * static_cast<double>(width(text)); }
+double text_width(std::string_view text) {
+  const auto capitals =
+      std::ranges::count_if(text, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+  return 7.0 * static_cast<double>(width(text)) + 2.5 * static_cast<double>(capitals);
+}
 
 double widest(const std::vector<Tick>& ticks) {
   double most = 0;
