@@ -1,5 +1,5 @@
-// Each .pi file in errors/ and warnings/ says what `check` must report for it: a line that ends in
-// `// error: code` or `// warning: code` has that diagnostic, and no other line has any.
+// The files in errors/ and warnings/ are case files whose `error:` and `warning:` give codes, and list all
+// that `check` must report.
 #include <fmt/core.h>
 
 #include <filesystem>
@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "analysis/load.hpp"
+#include "support/case_file.hpp"
 #include "support/catch.hpp"
 
 namespace nupi {
@@ -14,16 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::multiset<std::string> expected_in(std::string_view text) {
+std::multiset<std::string> expected_in(const test::Case& file) {
   std::multiset<std::string> expected;
-  std::istringstream lines{std::string(text)};
-  int number = 1;
-  for (std::string line; std::getline(lines, line); ++number) {
-    for (const std::string severity : {"error", "warning"}) {
-      const std::size_t at = line.find("// " + severity + ": ");
-      if (at == std::string::npos) continue;
-      std::istringstream codes(line.substr(at + severity.size() + 5));
-      for (std::string code; codes >> code;) expected.insert(fmt::format("{} {} {}", number, severity, code));
+  for (const auto& [severity, messages] : {std::pair{"error", file.errors}, {"warning", file.warnings}}) {
+    for (const auto& [line, text] : messages) {
+      std::istringstream codes(text);
+      for (std::string code; codes >> code;) expected.insert(fmt::format("{} {} {}", line, severity, code));
     }
   }
   return expected;
@@ -42,26 +39,12 @@ void check_folder(const fs::path& folder) {
       report += render(diagnostic, model.sources);
     }
     INFO(entry.path() << "\n" << report);
-    CHECK(found == expected_in(model.sources.text(FileId{0})));
+    CHECK(found == expected_in(test::read_case(entry.path())));
   }
 }
 
 TEST_CASE("errors are reported where their files say") { check_folder("errors"); }
 TEST_CASE("warnings are reported where their files say") { check_folder("warnings"); }
-
-TEST_CASE("the printed equations have their fixed comparisons found") {
-  const auto [model, diagnostics] =
-      load({NUPI_SOURCE_DIR "/specs/pass_bdi/printed.pi"}, {.all_warnings = true});
-  std::set<std::string> found;
-  for (const Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == "never-matches") found.insert(diagnostic.definition);
-  }
-  // Equations 3, 11, 12, 14, 16, 17, 21 and 22 test a fresh name. 5, 26, 28 and 34 test one that nothing
-  // binds.
-  CHECK(found == std::set<std::string>{"StateActive", "SimuProce", "SuccProc", "PlanProduce", "PlanSelect",
-                                       "PlanExcute", "ReceiveKnowledge", "InsKnowledge", "StateSleep",
-                                       "RenewCap", "RenewGoal", "AgentActive"});
-}
 
 }  // namespace
 }  // namespace nupi

@@ -148,9 +148,9 @@ class Suggestions(ExampleTest):
 
     def test_each_help_has_examples_that_work(self) -> None:
         self.assertIn("run", manual.commands())
-        for command in [[], *([name] for name in manual.commands())]:
-            examples = manual.section(manual.help_of(*command), "Examples?")
-            self.assertIn(" ".join(["nupi", *command]), " ".join(examples))
+        for command in ["", *manual.commands()]:
+            examples = manual.section(manual.help_of(*command.split()), "Examples?")
+            self.assertIn(f"nupi {command}", " ".join(examples))
             self.follow(examples)
 
     def test_the_commands_in_the_bundled_models(self) -> None:

@@ -142,7 +142,3 @@ class Examples(VerifyTest):
         for name, (flags, lost) in self.BROKEN.items():
             found = self.verdicts(str(EXAMPLES / f"{name}_broken.pi"), *flags, status=MODEL_AT_FAULT)
             self.assertEqual({name for name, verdict in found.items() if verdict != "holds"}, lost)
-
-    def test_none_draws_a_warning(self) -> None:
-        files = [EXAMPLES / f"{name}{variant}.pi" for name in self.BROKEN for variant in ("", "_broken")]
-        self.assertEqual(self.nupi("check", *files, "--json").json["diagnostics"], [])

@@ -18,8 +18,23 @@ std::optional<std::string> after(const std::string& line, const std::string& key
   return start == std::string::npos ? "" : line.substr(start);
 }
 
-Case read_case(const fs::path& path, const fs::path& folder) {
-  Case read{.path = path, .name = path.lexically_relative(folder).string()};
+std::vector<Case> read_cases() {
+  const fs::path folder = NUPI_SOURCE_DIR "/tests/cases";
+  std::vector<Case> cases;
+  for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+    if (path.extension() != ".pi" || path.parent_path() == folder / "imported") continue;
+    const Case& read = cases.emplace_back(read_case(path));
+    if (read.outcomes.empty() && read.errors.empty() && !read.states)
+      throw std::runtime_error(read.name + " states no outcome, error or number of states");
+  }
+  std::ranges::sort(cases, {}, &Case::name);
+  return cases;
+}
+
+}  // namespace
+
+Case read_case(const fs::path& path) {
+  Case read{.path = path, .name = path.lexically_relative(NUPI_SOURCE_DIR "/tests/cases").string()};
   std::ifstream file(path);
   std::uint32_t number = 1;
   for (std::string line; std::getline(file, line); ++number) {
@@ -36,22 +51,8 @@ Case read_case(const fs::path& path, const fs::path& folder) {
     if (const auto text = after(line, "warning")) read.warnings.push_back({number, *text});
     if (const auto text = after(line, "fault")) read.faults.push_back({number, *text});
   }
-  if (read.outcomes.empty() && read.errors.empty() && !read.states)
-    throw std::runtime_error(read.name + " states no outcome, error or number of states");
   return read;
 }
-
-std::vector<Case> read_cases() {
-  const fs::path folder = NUPI_SOURCE_DIR "/tests/cases";
-  std::vector<Case> cases;
-  for (const fs::path& path : fs::recursive_directory_iterator(folder))
-    if (path.extension() == ".pi" && path.parent_path() != folder / "imported")
-      cases.push_back(read_case(path, folder));
-  std::ranges::sort(cases, {}, &Case::name);
-  return cases;
-}
-
-}  // namespace
 
 bool ExpectedMessage::matches(const Diagnostic& diagnostic, const Sources& sources) const {
   if (diagnostic.span.file != 0 || sources.position(diagnostic.span).line != line) return false;

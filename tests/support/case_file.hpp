@@ -46,6 +46,8 @@ struct Case {
   [[nodiscard]] Input input() const { return {path.string()}; }
 };
 
+Case read_case(const std::filesystem::path& path);
+
 // In the order of their names. Throws if a file expects nothing, as when a keyword is misspelt.
 const std::vector<Case>& all_cases();
 
