@@ -116,12 +116,11 @@ class PageTest(ServedTest):
         # The flight may be over before a busy machine looks, so the page notes it.
         self.page.run(
             """const flight = document.querySelector("#flight");
-            const note = () => flight.querySelector(".passed") && (flight.dataset.tethered = "");
+            const note = () => flight.querySelector(".passed") && (flight.dataset.carried = flight.textContent);
             new MutationObserver(note).observe(flight, { childList: true })"""
         )
         self.page.click("#moves li:nth-child(2)")
-        self.page.expect("#flight .token", "3, r#2")
-        self.page.expect("#flight[data-tethered]")
+        self.page.expect("#flight[data-carried='3, r#2']")
         self.page.expect("#panel-log", "Client(3) sends 3, r#2 to Server on ask")
 
     def test_the_keyboard_drives_a_run_and_the_layout_stays_still(self) -> None:
