@@ -15,7 +15,8 @@ class Installed(CommandTest):
     def setUp(self) -> None:
         super().setUp()
         self.prefix = self.folder / "prefix"
-        self.call("cmake", "--install", NUPI.parent, "--prefix", self.prefix)
+        # With a component, the list of what the user has installed is left alone.
+        self.call("cmake", "--install", NUPI.parent, "--prefix", self.prefix, "--component", "Unspecified")
         self.command = self.prefix / "bin" / "nupi"
 
     def call(self, *words: str | Path) -> str:

@@ -42,6 +42,8 @@ if(NUPI_TESTS)
   target_include_directories(embedding_example PRIVATE ${PROJECT_SOURCE_DIR}/src/embed)
 endif()
 
+# Naming the one component spares install_manifest.txt, which belongs to root after `sudo cmake --install`.
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} nupi Unspecified /)
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The nupi authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "A workbench for the polyadic pi-calculus")
