@@ -49,6 +49,18 @@ class Frames {
     [[nodiscard]] Side side(std::uint32_t branch) const {
       return static_cast<Side>(site->inputs >> branch & 1U);
     }
+    // Calls visit(port) for each output and input of this process that lie on one port.
+    template <class Visit>
+    void for_each_own_pair(const Visit& visit) const {
+      const unsigned others = ~unsigned{site->inputs} & ((1U << site->branches.size) - 1);
+      for (unsigned i = site->inputs; i != 0; i &= i - 1) {
+        const NameId port = offers()[std::countr_zero(i)].port;
+        for (unsigned j = others; j != 0; j &= j - 1) {
+          if (offers()[std::countr_zero(j)].port == port) [[unlikely]]
+            visit(port);
+        }
+      }
+    }
   };
 
   explicit Frames(const Program& program)
@@ -57,14 +69,18 @@ class Frames {
   // `variable(i)` gives the variables. The offers are left to the caller.
   template <class Variable>
   [[gnu::always_inline]] View make(SiteId id, const Variable& variable) {
-    const Site& site = sites_[id];
-    const std::uint32_t count = site.variables.size;
-    const Frame frame = arena_.allocate(words(site));
-    const View made{frame, &site, arena_.at<Header>(frame)};
-    Value* const variables = made.variables();
-    *made.header = {id, kTopScope};
+    return make(id, sites_[id].branches.size, sites_[id].variables.size, variable);
+  }
+  // The same, for a caller that knows the site's counts.
+  template <class Variable>
+  [[gnu::always_inline]] View make(SiteId id, std::uint32_t branches, std::uint32_t count,
+                                   const Variable& variable) {
+    const Frame frame = arena_.allocate(1 + branches + count);
+    auto* const header = arena_.at<Header>(frame);
+    auto* const variables = reinterpret_cast<Value*>(header + 1) + branches;
+    *header = {id, kTopScope};
     for (std::size_t i = 0; i < count; ++i) variables[i] = variable(i);
-    return made;
+    return {frame, sites_ + id, header};
   }
   void release(const View& view) { arena_.release(view.frame, words(*view.site)); }
   void release(Frame frame) { release(view(frame)); }
@@ -91,7 +107,12 @@ class Frames {
     return *arena_.at<Offer>(party.frame + 1 + party.branch);
   }
 
-  void prefetch(Frame frame) const { __builtin_prefetch(arena_.at<Header>(frame)); }
+  // Without knowing its size. Most frames lie in one cache line or two.
+  void prefetch(Frame frame) const {
+    constexpr std::size_t kUsualWords = 6;
+    __builtin_prefetch(arena_.at<Header>(frame));
+    __builtin_prefetch(arena_.at<Header>(frame + kUsualWords - 1));
+  }
   [[nodiscard]] const Arena& arena() const { return arena_; }
 
  private:

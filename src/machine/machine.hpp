@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "machine/kinetics.hpp"
 #include "machine/nursery.hpp"
 #include "program/evaluator.hpp"
 
@@ -36,7 +37,7 @@ class Observer {
   virtual void entered(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}
   // The code of a party, of the right side of a `;` or of a replication's next copy is about to run.
   virtual void resuming(Frame /*frame*/) {}
-  // That code made a frame, whose offers may be still to come, or added a member to the crowd of this one.
+  // That code made a frame, whose scope may be still to come, or added a member to the crowd of this one.
   virtual void made(Frame /*frame*/) {}
   // An Op::Compare, of a program that has an environment.
   virtual void compared(const Instruction& /*comparison*/, Value /*left*/, Value /*right*/) {}
@@ -111,15 +112,15 @@ class Machine {
   void execute(Address entry);
   Value* load(const Frames::View& frame);
   Address load_scope(Frame frame);
-  bool run_to(std::uint64_t last, Time until);
-  NameId pick_later(Time until);
-  NameId pick_rated(Time at);
+  void run_instant(std::uint64_t last);
+  bool run_later(std::uint64_t last, Time until);
+  Ports::Pick pick_later(Time until);
+  Ports::Pick pick_rated(Time at);
   void look_ahead();
+  bool meet_alone(NameId port);
   void take_on(NameId port);
   void perform(NameId port, Party actor_party, Party partner_party, ScopeId across);
-  [[nodiscard]] bool reacts(const Frames::View& process, const Branch& branch) const;
-  void react(const Frames::View& actor, const Branch& action, const Frames::View* partner,
-             const Branch* input);
+  template <bool kFleeting>
   void meet(const Frames::View& sender, const Frames::View& receiver);
   void resume(const Frames::View& process, Address entry, bool stays, bool shared,
               std::span<const Value> received);
@@ -153,6 +154,7 @@ class Machine {
   Evaluator evaluator_;
   Soup soup_;
   Nursery nursery_;
+  Kinetics kinetics_;
 
   std::uint64_t steps_ = 0;
   Time time_;
@@ -172,7 +174,7 @@ class Machine {
   bool announcing_ = false;
   std::vector<ScopeId> spent_;
   std::string line_;
-  std::array<Forecast, 8> forecasts_;
+  std::array<Forecast, 16> forecasts_;
 };
 
 }  // namespace nupi

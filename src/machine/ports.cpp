@@ -3,48 +3,55 @@
 namespace nupi {
 
 void Ports::release_parts(const Port& port) {
-  for (const Queue& queue : port.queues) {
-    if (queue.order != 0) spilled_.release(queue.first, 1U << queue.order);
+  for (const Side side : {Senders, Receivers}) {
+    if (port.spilled(side)) spilled_.release(port.queues[side].first, port.room(side));
   }
   if (port.extra != 0) unused_extras_.push_back(port.extra);
 }
 
 [[gnu::always_inline]] inline void Ports::leave(Port& port) {
-  if (port.state == State::Single) leave_single(port);
-  if (port.state == State::Several) ports_[several_.remove({port.slot, port.group})].slot = port.slot;
-  if (port.state == State::Rated) rated_.remove(port.slot);
-  port.state = State::Idle;
+  if (port.state == Port::kSingle) leave_single(port);
+  if (port.state == Port::kRated) rated_.remove(port.slot);
+  if (port.state >= Port::kSeveral)
+    ports_[several_.remove({port.slot, static_cast<unsigned>(port.state - Port::kSeveral)})].slot = port.slot;
+  port.state = Port::kIdle;
 }
 
 void Ports::refresh_dirty() {
   for (const NameId id : dirty_) {
     Port& port = ports_[id];
     port.dirty = false;
-    const std::uint64_t weight = pairs(id);
-    const std::optional<double>& rate = extras_[port.extra].rate;
-    if (port.state == State::Rated && weight != 0) {
-      rerate(port, extras_[port.extra], weight);
-    } else if (weight == 0 || rate == 0) {
+    const Extra& more = extras_[port.extra];
+    const std::uint64_t weight = pairs(port, more);
+    if (more.rate > 0 && (weight != 0 || more.seats != 0)) {
+      if (std::exchange(port.state, Port::kRated) != Port::kRated) port.slot = rated_.add(id);
+      rerate(port, more);
+    } else if (weight == 0 || more.rate == 0) {
       leave(port);
-    } else if (rate) {
-      port.state = State::Rated;
-      port.slot = rated_.add(id);
-      rerate(port, extras_[port.extra], weight);
     } else if (weight == 1) {
-      if (port.state == State::Single) continue;
+      if (port.state == Port::kSingle) continue;
       leave(port);
       enter_single(id, port);
-    } else if (port.state == State::Several && port.group == WeightedSet::group_of(weight)) {
-      several_.reweigh({port.slot, port.group}, weight);
+    } else if (const unsigned group = WeightedSet::group_of(weight); port.state == Port::kSeveral + group) {
+      several_.reweigh({port.slot, group}, weight);
     } else {
       leave(port);
-      const auto [slot, group] = several_.add(id, weight);
-      port.slot = slot;
-      port.group = group;
-      port.state = State::Several;
+      port.slot = several_.add(id, weight).slot;
+      port.state = static_cast<Port::Byte>(Port::kSeveral + group);
     }
   }
   dirty_.clear();
+}
+
+void Ports::prefetch_pick(Random random) const {
+  if (several_.total() != 0) {
+    const std::uint64_t point = random.below(instant_steps());
+    if (point >= single_.size()) {
+      several_.prefetch(point - single_.size(), random);
+      return;
+    }
+  }
+  __builtin_prefetch(&single_[random.steadily_below(single_.size())]);
 }
 
 void Ports::add_extra(NameId id) {
@@ -56,33 +63,61 @@ void Ports::add_extra(NameId id) {
   extras_[ports_[id].extra] = {};
 }
 
-void Ports::widen(Queue& queue) {
-  constexpr std::uint8_t kLargestOrder = 30;  // Keeps each count, and so each product of two, in range.
-  if (queue.order == kLargestOrder) throw std::bad_alloc();
-  const auto order = static_cast<std::uint8_t>(queue.order == 0 ? 2 : queue.order + 1);
-  const Arena::Handle parties = spilled_.allocate(1U << order);
-  if (queue.order == 0) {
-    *spilled_.at<Party>(parties) = {queue.first, queue.branch};
-  } else {
-    std::copy_n(spilled_.at<Party>(queue.first), queue.size, spilled_.at<Party>(parties));
-    spilled_.release(queue.first, 1U << queue.order);
+void Ports::widen(Port& port, Side side) {
+  constexpr unsigned kFirstOrder = 2;
+  constexpr std::uint32_t kMostRoom = 1U << 30U;  // Keeps each count, and so each product of two, in range.
+  Port::Queue& queue = port.queues[side];
+  if (!port.spilled(side)) {
+    const Party only{queue.first, port.forms[side]};
+    queue.first = spilled_.allocate(1U << kFirstOrder);
+    *spilled_.at<Party>(queue.first) = only;
+    port.forms[side] = Port::kSpilled + kFirstOrder;
+    return;
   }
-  queue.first = parties;
-  queue.order = order;
+  if (port.room(side) == kMostRoom) throw std::bad_alloc();
+  const Arena::Handle parties = spilled_.allocate(2 * port.room(side));
+  std::copy_n(spilled_.at<Party>(queue.first), queue.size, spilled_.at<Party>(parties));
+  spilled_.release(std::exchange(queue.first, parties), port.room(side));
+  ++port.forms[side];
 }
 
 bool Ports::has_room_for_crowds(NameId id, Side side, std::uint32_t count) const {
-  return count <= kMaxCrowds &&
-         extras_[ports_[id].extra].crowds[side][kMaxCrowds - count].party.frame == kNoFrame;
+  const std::uint32_t seats = extras_[ports_[id].extra].seats;
+  return count <= kMaxCrowds && (seats == 0 || seats_[seats][side][kMaxCrowds - count].crowd == 0);
 }
 
-void Ports::add_crowd(Frames& frames, NameId id, Side side, Party party) {
-  auto& crowds = extra(id).crowds[side];
+CrowdId Ports::add_crowd() {
+  if (crowd_sizes_.empty()) {
+    crowd_sizes_.push_back(0);
+    seats_.extend(1);
+  }
+  crowd_sizes_.push_back(0);
+  return static_cast<CrowdId>(crowd_sizes_.size() - 1);
+}
+
+void Ports::seat_crowd(Frames& frames, CrowdId crowd, NameId id, Side side, Party party) {
+  Extra& more = extra(id);
+  if (more.seats == 0) {
+    more.seats = static_cast<std::uint32_t>(seats_.size());
+    seats_.push_back({});
+  }
+  auto& seats = seats_[more.seats][side];
   std::uint32_t position = 0;
-  while (crowds[position].party.frame != kNoFrame) ++position;
-  crowds[position].party = party;
+  while (seats[position].crowd != 0) ++position;
+  seats[position] = {party, crowd};
+  more.shares_side |= position > 0;
   frames.offer(party) = {id, position};
-  ports_[id].queues[side].standing = ports_[id].special = true;
+  ports_[id].special = true;
+}
+
+Ports::Member Ports::crowd_member(const Port& port, Side side, std::uint32_t number) const {
+  const Seat* seat = seats_[extras_[port.extra].seats][side].data();
+  for (; number >= crowd_sizes_[seat->crowd]; ++seat) number -= crowd_sizes_[seat->crowd];
+  return {seat->party, number};
+}
+
+void Ports::fail_for_population() {
+  throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);
 }
 
 }  // namespace nupi

@@ -1,48 +1,56 @@
 // Where offers wait, and the weights by which the scheduler picks among them.
 //
-// A port is a channel at one arity, and has the NameId of that channel. Its weight is its number of pairs.
-// Silent steps and observed outputs are senders on ports where the environment is the one receiver.
-// Nothing here depends on the numbers of names or frames, so collecting garbage never changes a run.
+// A port's weight is its number of pairs. Silent steps are senders on an observed port, as outputs to the
+// environment are. Nothing here depends on the numbers of names or frames, so collecting garbage never
+// changes a run.
 #pragma once
 
 #include <optional>
 
-#include "machine/frames.hpp"
+#include "machine/port.hpp"
 #include "machine/random.hpp"
 #include "machine/sum_tree.hpp"
 #include "machine/weighted_set.hpp"
 
 namespace nupi {
 
+// Equal processes that are counted instead of stored. They share one frame.
+using CrowdId = std::uint32_t;
+
 class Ports {
  public:
-  // Equal processes that are counted instead of stored. They share one frame.
-  struct Crowd {
-    Party party;
-    std::uint32_t size = 0;
-  };
   // A party, and which of its crowd it is.
   struct Member {
     Party party;
     std::uint32_t number = 0;
-
-    bool operator==(const Member&) const = default;
+  };
+  struct Pick {
+    NameId port = kNone;
+    SumTree::Slot slot = kNone;  // Of a rated port.
+  };
+  // How the crowds on a port change.
+  struct Shift {
+    NameId port;
+    std::uint32_t extra;  // The port's, which saves waiting for it.
+    std::array<std::int32_t, 2> members{};
+    std::int32_t excluded = 0;
   };
 
   // Opening. A port is opened, with its arity, before its first offer.
   void cover(std::size_t name_extent) {
-    if (name_extent > ports_.size()) ports_.resize(name_extent + kSpare);
+    if (name_extent > ports_.size()) ports_.resize(name_extent + std::min(name_extent, kSpare));
   }
-  // Whether an offer can be added with no more ado: the port is open at this arity, and is not observed.
-  [[nodiscard]] bool accepts(NameId id, std::uint32_t arity) const {
-    return id < ports_.size() && ports_[id].width == arity + 1;
+  // Whether an offer can be added with no more ado: a covered port is open at this arity, and is not
+  // observed.
+  [[nodiscard]] bool is_open_at(NameId id, std::uint32_t arity) const {
+    return ports_[id].width == arity + 1;
   }
   [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
   void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
-  [[nodiscard]] std::uint32_t arity(NameId id) const { return (ports_[id].width & ~kObserved) - 1; }
+  [[nodiscard]] std::uint32_t arity(NameId id) const { return (ports_[id].width & ~Port::kObserved) - 1; }
   void observe(NameId id) {
-    ports_[id].width |= kObserved;
-    ports_[id].queues[Receivers].standing = ports_[id].special = true;
+    ports_[id].width |= Port::kObserved;
+    ports_[id].queues[Receivers].size = 1;
   }
   void set_rate(NameId id, double rate) {
     extra(id).rate = rate;
@@ -51,71 +59,103 @@ class Ports {
   // For a name that is gone.
   void close(NameId id) {
     Port& port = ports_[id];
-    if ((port.queues[Senders].order | port.queues[Receivers].order | port.extra) != 0) release_parts(port);
+    if (port.spilled(Senders) || port.spilled(Receivers) || port.extra != 0) release_parts(port);
     port = {};
   }
 
   // Offers. The commonest changes of weight are made at once, and the others wait for `refresh`.
   [[gnu::always_inline]] Offer add(NameId id, Side side, Party party) {
     Port& port = ports_[id];
-    Queue& queue = port.queues[side];
-    const Queue& other = port.queues[side ^ 1U];
+    Port::Queue& queue = port.queues[side];
     const std::uint32_t position = queue.size;
-    if ((queue.order | position) == 0) [[likely]] {
+    if (position == 0 && !port.spilled(side)) [[likely]] {
       queue.first = party.frame;
-      queue.branch = static_cast<std::uint16_t>(party.branch);
+      port.forms[side] = static_cast<Port::Byte>(party.branch);
     } else {
-      if (position >> queue.order != 0) [[unlikely]]
-        widen(queue);
+      if (!port.spilled(side) || position == port.room(side)) [[unlikely]]
+        widen(port, side);
       spilled_.at<Party>(queue.first)[position] = party;
     }
     queue.size = position + 1;
-    if (other.size == 1 && position == 0 && !port.special && port.state == State::Idle) {
+    const std::uint32_t others = port.queues[side ^ 1U].size;
+    if (port.special) [[unlikely]] {
+      touch(id, port);
+    } else if (others == 1 && position == 0 && port.state == Port::kIdle) {
       enter_single(id, port);
-    } else if (other.size != 0 || other.standing) {
+    } else if (others != 0) {
       reweigh(id, port);
     }
     return {id, position};
   }
   [[gnu::always_inline]] void remove(Frames& frames, Offer offer, Side side) {
     Port& port = ports_[offer.port];
-    Queue& queue = port.queues[side];
-    const Queue& other = port.queues[side ^ 1U];
+    Port::Queue& queue = port.queues[side];
     if (const std::uint32_t last = --queue.size; last != offer.position) {
       auto* const parties = spilled_.at<Party>(queue.first);
       parties[offer.position] = parties[last];
       frames.offer(parties[last]).position = offer.position;
     }
-    if (port.state == State::Single && !port.special) {
+    if (port.special) [[unlikely]] {
+      touch(offer.port, port);
+    } else if (port.state == Port::kSingle) {
       leave_single(port);
-    } else if (other.size != 0 || other.standing) {
+    } else if (port.queues[side ^ 1U].size != 0) {
       reweigh(offer.port, port);
     }
+  }
+  // The frames on an enabled port, if it holds just the first branch of each. Else the second is kNoFrame.
+  [[nodiscard, gnu::always_inline]] std::array<Frame, 2> lone_pair(NameId id) const {
+    const Port& port = ports_[id];
+    if (std::bit_cast<std::uint16_t>(port.forms) != 0 || port.special) return {kNoFrame, kNoFrame};
+    return {port.queues[Senders].first, port.queues[Receivers].first};
+  }
+  // What removing both of those comes to.
+  [[gnu::always_inline]] void remove_lone_pair(NameId id) {
+    Port& port = ports_[id];
+    port.queues[Senders].size = port.queues[Receivers].size = 0;
+    leave_single(port);
   }
   // Pairs that cannot meet, because they are branches of one choice.
   void exclude(NameId id, std::int64_t pairs) {
     Extra& more = extra(id);
     Port& port = ports_[id];
     more.excluded += static_cast<std::uint64_t>(pairs);
-    port.special =
-        more.excluded != 0 || more.rate || port.queues[Senders].standing || port.queues[Receivers].standing;
+    port.special = more.excluded != 0 || more.rate >= 0 || more.seats != 0;
     touch(id, port);
   }
 
   // Crowds. A queue has few of them, because it is searched through them in turn.
   [[nodiscard]] bool has_room_for_crowds(NameId id, Side side, std::uint32_t count) const;
-  void add_crowd(Frames& frames, NameId id, Side side, Party party);
-  [[gnu::always_inline]] void resize_crowd(Offer offer, Side side, std::int32_t change) {
-    Port& port = ports_[offer.port];
-    Extra& more = extras_[port.extra];
-    more.crowds[side][offer.position].size += static_cast<std::uint32_t>(change);
-    more.in_crowds[side] += static_cast<std::uint32_t>(change);
-    if (port.dirty) return;
-    if (const std::uint64_t weight = pairs(port, more); port.state == State::Rated && weight != 0) {
-      rerate(port, more, weight);
-    } else {
-      touch(offer.port, port);
-    }
+  CrowdId add_crowd();
+  void seat_crowd(Frames& frames, CrowdId crowd, NameId id, Side side, Party party);
+  [[nodiscard]] std::uint32_t crowd_size(CrowdId crowd) const { return crowd_sizes_[crowd]; }
+  // The caller also tells each port where the crowd has a seat.
+  void resize_crowd(CrowdId crowd, std::int32_t change) {
+    if ((crowd_sizes_[crowd] += static_cast<std::uint32_t>(change)) > kLargestCrowd) [[unlikely]]
+      fail_for_population();
+  }
+  void resize_seat(NameId id, Side side, std::int32_t change) {
+    extras_[ports_[id].extra].in_crowds[side] += static_cast<std::uint32_t>(change);
+    touch(id, ports_[id]);
+  }
+  // A rated port with crowds keeps its slot for good, so shifts give one result in any order, and need no
+  // `refresh`.
+  [[nodiscard]] bool keeps_slot(NameId id) const {
+    return ports_[id].state == Port::kRated && extras_[ports_[id].extra].seats != 0;
+  }
+  [[nodiscard]] Shift no_shift(NameId id) const { return {id, ports_[id].extra}; }
+  [[gnu::always_inline]] void apply(const Shift& shift) {
+    const Port& port = ports_[shift.port];
+    Extra& more = extras_[shift.extra];
+    more.in_crowds[Senders] += static_cast<std::uint32_t>(shift.members[Senders]);
+    more.in_crowds[Receivers] += static_cast<std::uint32_t>(shift.members[Receivers]);
+    more.excluded += static_cast<std::uint64_t>(shift.excluded);
+    rerate(port, more);
+  }
+  // Whether all of a port's steps are between the same two crowds, or of one crowd with the environment.
+  [[nodiscard]] bool has_one_kind_of_step(NameId id) const {
+    const Port& port = ports_[id];
+    return (port.queues[Senders].size | port.stored(Receivers)) == 0 && !extras_[port.extra].shares_side;
   }
 
   // Brings the weights up to date.
@@ -126,6 +166,7 @@ class Ports {
   // Picking.
   [[nodiscard]] std::uint64_t instant_steps() const { return single_.size() + several_.total(); }
   [[nodiscard]] double total_rate() const { return rated_.total(); }
+  [[nodiscard]] NameId only_instant() const { return single_[0]; }
   [[gnu::always_inline]] NameId pick_instant(Random& random) const {
     if (several_.total() != 0) {
       const std::uint64_t point = random.below(instant_steps());
@@ -134,64 +175,71 @@ class Ports {
     }
     return single_[random.steadily_below(single_.size())];
   }
-  NameId pick_rated(Random& random) const { return rated_.find(random.unit() * total_rate()); }
+  [[gnu::always_inline]] Pick pick_rated(Random& random) const {
+    const SumTree::Slot slot = rated_.find(random.unit() * total_rate());
+    return {rated_.item(slot), slot};
+  }
   [[gnu::always_inline]] Member pick(NameId id, Side side, Random& random) const {
-    const Queue& queue = ports_[id].queues[side];
-    if (queue.order == 0 && !queue.standing) [[likely]]
-      return {{queue.first, queue.branch}};
-    if (!queue.standing) return {spilled_.at<Party>(queue.first)[random.below(queue.size)]};
-    // Which member of a lone crowd it is matters only if the crowd can be on both sides.
-    const Extra& more = extras_[ports_[id].extra];
-    const std::uint32_t all = queue.size + more.in_crowds[side];
-    if (more.crowds[side][0].size == all && more.excluded == 0) return {more.crowds[side][0].party};
-    return member(id, side, static_cast<std::uint32_t>(random.below(all)));
+    const Port& port = ports_[id];
+    const Port::Queue& queue = port.queues[side];
+    if (port.special) [[unlikely]]
+      return member(id, side, static_cast<std::uint32_t>(random.below(count(id, side))));
+    if (!port.spilled(side)) return {{queue.first, port.forms[side]}};
+    return {spilled_.at<Party>(queue.first)[random.below(queue.size)]};
   }
 
   // For a pick that is still some steps away. The port may have changed or closed by now.
-  void prefetch(NameId id) const { __builtin_prefetch(&ports_[id]); }
-  [[nodiscard]] const Party* foresee(NameId id, Side side, Random& random) const {
-    const Queue& queue = ports_[id].queues[side];
-    if (queue.order == 0 || queue.size == 0) return nullptr;
-    return spilled_.at<Party>(queue.first) + random.below(queue.size);
+  void prefetch_pick(Random random) const;
+  void prefetch_port(NameId id) const {
+    __builtin_prefetch(&ports_[id]);
+    __builtin_prefetch(&ports_[id].state);
+  }
+  // The party that the pick takes from a long queue, and the last, which fills its place.
+  [[nodiscard]] std::array<const Party*, 2> foresee(NameId id, Side side, Random& random) const {
+    const Port::Queue& queue = ports_[id].queues[side];
+    if (!ports_[id].spilled(side) || queue.size == 0) return {};
+    const auto* const parties = spilled_.at<Party>(queue.first);
+    return {parties + random.below(queue.size), parties + queue.size - 1};
   }
   [[nodiscard]] Frame only_frame(NameId id, Side side) const {
-    const Queue& queue = ports_[id].queues[side];
-    return queue.order == 0 ? queue.first : kNoFrame;
+    return ports_[id].spilled(side) ? kNoFrame : ports_[id].queues[side].first;
   }
 
   // Looking.
   [[nodiscard]] std::size_t extent() const { return ports_.size(); }
-  [[nodiscard]] bool observed(NameId id) const { return (ports_[id].width & kObserved) != 0; }
-  [[nodiscard]] std::optional<double> rate(NameId id) const { return extras_[ports_[id].extra].rate; }
-  [[nodiscard]] bool enabled(NameId id) const { return ports_[id].state != State::Idle; }
+  [[nodiscard]] bool observed(NameId id) const { return ports_[id].observed(); }
+  [[nodiscard]] std::optional<double> rate(NameId id) const {
+    const double rate = extras_[ports_[id].extra].rate;
+    return rate >= 0 ? std::optional(rate) : std::nullopt;
+  }
+  [[nodiscard]] bool enabled(NameId id) const {
+    return ports_[id].state == Port::kRated ? pairs(id) != 0 : ports_[id].state != Port::kIdle;
+  }
   [[nodiscard]] bool in_use(NameId id) const {
     const Port& port = ports_[id];
-    return port.queues[Senders].size + port.queues[Receivers].size > 0 || port.dirty || enabled(id);
+    return (port.stored(Senders) | port.stored(Receivers) | port.state) != 0 || port.dirty;
   }
   // The processes on one side, crowds included.
   [[nodiscard]] std::uint32_t count(NameId id, Side side) const {
-    const Port& port = ports_[id];
-    return port.queues[side].size + (port.special ? extras_[port.extra].in_crowds[side] : 0);
+    return stored(id, side) + extras_[ports_[id].extra].in_crowds[side];
   }
   [[nodiscard]] std::uint64_t pairs(NameId id) const { return pairs(ports_[id], extras_[ports_[id].extra]); }
   // Those that are stored come first, then each crowd's.
-  [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].queues[side].size; }
+  [[nodiscard]] std::uint32_t stored(NameId id, Side side) const { return ports_[id].stored(side); }
   [[nodiscard, gnu::always_inline]] Member member(NameId id, Side side, std::uint32_t number) const {
-    const Queue& queue = ports_[id].queues[side];
-    if (number < queue.size)
-      return {queue.order == 0 ? Party{queue.first, queue.branch} : spilled_.at<Party>(queue.first)[number]};
-    number -= queue.size;
-    const Crowd* crowd = extras_[ports_[id].extra].crowds[side].data();
-    for (; number >= crowd->size; ++crowd) number -= crowd->size;
-    return {crowd->party, number};
+    const Port& port = ports_[id];
+    const Port::Queue& queue = port.queues[side];
+    if (number >= queue.size) return crowd_member(port, side, number - queue.size);
+    return {port.spilled(side) ? spilled_.at<Party>(queue.first)[number]
+                               : Party{queue.first, port.forms[side]}};
   }
   // Calls visit(party, copies) for each party on one side.
   template <class Visit>
   void for_each_party(NameId id, Side side, const Visit& visit) const {
     for (std::uint32_t i = 0; i < stored(id, side); ++i) visit(member(id, side, i).party, 1U);
-    if (ports_[id].extra == 0) return;
-    for (const Crowd& crowd : extras_[ports_[id].extra].crowds[side]) {
-      if (crowd.size > 0) visit(crowd.party, crowd.size);
+    if (!ports_[id].special || extras_[ports_[id].extra].seats == 0) return;
+    for (const Seat& seat : seats_[extras_[ports_[id].extra].seats][side]) {
+      if (crowd_sizes_[seat.crowd] > 0) visit(seat.party, crowd_sizes_[seat.crowd]);
     }
   }
   template <class Visit>
@@ -208,71 +256,60 @@ class Ports {
     return names * sizeof(Port) + spilled_.bytes_in_use();
   }
   [[nodiscard]] std::size_t bytes_held() const {
-    return ports_.bytes() + spilled_.bytes_held() + extras_.bytes();
+    return ports_.bytes() + spilled_.bytes_held() + extras_.bytes() + seats_.bytes();
   }
 
  private:
-  static constexpr std::uint32_t kObserved = 1U << 31U;  // In Port::width.
   static constexpr std::size_t kSpare = 64;
   static constexpr std::size_t kMaxCrowds = 6;
+  static constexpr std::uint32_t kLargestCrowd = 500'000'000;  // Keeps the counts of a port in range.
 
-  // Most queues never hold two parties, so the first lives in the port itself.
-  struct Queue {
-    std::uint32_t size = 0;
-    std::uint32_t first = 0;  // The one party's frame, or the array of parties.
-    std::uint16_t branch = 0;
-    std::uint8_t order = 0;  // If not 0, the array has room for 2^order.
-    bool standing = false;   // The environment or a crowd is on this side too.
+  // One branch of a crowd. Crowd 0 is always empty.
+  struct Seat {
+    Party party;
+    CrowdId crowd = 0;
   };
-  // Ports with one pair are the common case, and need only a flat list.
-  enum class State : std::uint8_t { Idle, Single, Several, Rated };
-  struct Port {
-    std::array<Queue, 2> queues;
-    std::uint32_t width = 0;  // The arity plus one, or 0 before it is opened.
-    std::uint32_t slot = 0;   // In the collection for its state.
-    std::uint32_t extra = 0;  // In extras_, or 0.
-    State state = State::Idle;
-    bool dirty = false;
-    std::uint8_t group = 0;  // With `slot`, its place among those with several pairs.
-    bool special = false;    // Its weight is not just the product of its queues' sizes.
-  };
+  using Seats = std::array<std::array<Seat, kMaxCrowds>, 2>;
+  // What few ports need.
   struct Extra {
-    std::optional<double> rate;
+    double rate = -1;  // Negative if there is none.
     std::uint64_t excluded = 0;
     std::array<std::uint32_t, 2> in_crowds{};
-    std::array<std::array<Crowd, kMaxCrowds>, 2> crowds{};
+    std::uint32_t seats = 0;   // In seats_, or 0.
+    bool shares_side = false;  // Two crowds have seats on one side.
   };
 
-  void touch(NameId id, Port& port) {
-    if (!std::exchange(port.dirty, true)) dirty_.push_back(id);
+  [[gnu::always_inline]] void touch(NameId id, Port& port) {
+    if (port.dirty) return;
+    port.dirty = true;
+    dirty_.push_back(id);
   }
   [[gnu::always_inline]] void reweigh(NameId id, Port& port) {
     const std::uint64_t weight = std::uint64_t{port.queues[Senders].size} * port.queues[Receivers].size;
-    if (port.state == State::Several && !port.special && port.group == WeightedSet::group_of(weight)) {
-      several_.reweigh({port.slot, port.group}, weight);
+    if (const unsigned group = WeightedSet::group_of(weight); port.state == Port::kSeveral + group) {
+      several_.reweigh({port.slot, group}, weight);
     } else {
       touch(id, port);
     }
   }
   static std::uint64_t pairs(const Port& port, const Extra& more) {
     const std::uint64_t senders = port.queues[Senders].size + more.in_crowds[Senders];
-    return senders * (port.queues[Receivers].size + more.in_crowds[Receivers] + port.width / kObserved) -
-           more.excluded;
+    return senders * (port.queues[Receivers].size + more.in_crowds[Receivers]) - more.excluded;
   }
-  [[gnu::always_inline]] void rerate(const Port& port, const Extra& more, std::uint64_t weight) {
-    rated_.set(port.slot, *more.rate * static_cast<double>(static_cast<std::int64_t>(weight)));
+  [[gnu::always_inline]] void rerate(const Port& port, const Extra& more) {
+    rated_.set(port.slot, more.rate * static_cast<double>(static_cast<std::int64_t>(pairs(port, more))));
   }
-  void enter_single(NameId id, Port& port) {
-    port.state = State::Single;
+  [[gnu::always_inline]] void enter_single(NameId id, Port& port) {
+    port.state = Port::kSingle;
     port.slot = static_cast<std::uint32_t>(single_.size());
     single_.push_back(id);
   }
-  void leave_single(Port& port) {
+  [[gnu::always_inline]] void leave_single(Port& port) {
     const std::uint32_t slot = port.slot;
     const NameId last = single_.pop_back();
     single_[slot] = last;
     ports_[last].slot = slot;
-    port.state = State::Idle;
+    port.state = Port::kIdle;
   }
   void refresh_dirty();
   void leave(Port& port);
@@ -280,18 +317,22 @@ class Ports {
     if (ports_[id].extra == 0) add_extra(id);
     return extras_[ports_[id].extra];
   }
+  [[nodiscard]] Member crowd_member(const Port& port, Side side, std::uint32_t number) const;
   void release_parts(const Port& port);
   void add_extra(NameId id);
-  void widen(Queue& queue);
+  [[gnu::cold]] void widen(Port& port, Side side);
+  [[noreturn]] static void fail_for_population();
 
   Buffer<Port> ports_;
   Buffer<Extra> extras_ = Buffer<Extra>(1);
   Buffer<std::uint32_t> unused_extras_;
+  Buffer<Seats> seats_;
+  Buffer<std::uint32_t> crowd_sizes_;
   Arena spilled_;
   Buffer<NameId> dirty_;
   Buffer<NameId> single_;
   WeightedSet several_;
-  SumTree<double> rated_;
+  SumTree rated_;
 };
 
 }  // namespace nupi

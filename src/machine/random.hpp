@@ -22,7 +22,11 @@ class Random {
   explicit Random(std::uint64_t seed) : key_(scramble(seed + kGamma)), state_(key_) {}
 
   // Each step of a run has a stream of its own, so the choices of later steps can be foreseen.
-  void begin_stream(std::uint64_t stream) { state_ = key_ + stream * kStreamGap; }
+  [[nodiscard]] Random stream(std::uint64_t number) const {
+    Random random = *this;
+    random.state_ = key_ + number * kStreamGap;
+    return random;
+  }
   std::uint64_t next() { return scramble(state_ += kGamma); }
 
   // Uniform on 0..bound-1, with no bias (Lemire's method). A bound of 1 uses no randomness.

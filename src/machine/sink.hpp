@@ -9,24 +9,29 @@ namespace nupi {
 struct Machine::Sink {
   Machine& machine;
 
-  [[gnu::noinline]] void wait(SiteId id, Operands operands) const {
+  [[nodiscard]] Evaluator& evaluator() const { return machine.evaluator_; }
+
+  [[gnu::always_inline]] void wait(SiteId id, const Operand* list, const Value* registers) const {
     Soup& soup = machine.soup_;
     if (soup.frames.site_at(id).uniform && at_top() && soup.crowd_at(id) != kNoFrame) {
       soup.join_crowd(id);
       tell_of(soup.crowd_at(id));
     } else {
-      wait_alone(id, operands);
+      wait_alone(id, list, registers);
     }
   }
 
-  [[gnu::noinline]] void wait_alone(SiteId id, Operands operands) const {
+  [[gnu::noinline]] void wait_alone(SiteId id, const Operand* list, const Value* registers) const {
     Soup& soup = machine.soup_;
-    const Frames::View process = make(id, operands);
+    Operands operands{list, registers, machine.program_->constants.data()};
+    const Frames::View process = soup.frames.make(id, operands.variables());
     const Branch* const branches = soup.frames.branches(process);
     const std::uint32_t count = process.site->branches.size;
     operands.list += process.site->variables.size;
     for (std::uint32_t i = 0; i < count; ++i) {
-      if (branches[i].kind > BranchKind::Input) {
+      if (branches[i].kind == BranchKind::Tau) {
+        process.offers()[i] = soup.ports.add(kSilent, Senders, {process.frame, i});
+      } else if (branches[i].kind > BranchKind::Input) {
         machine.offer_silently({process.frame, i}, branches[i].kind, operands[i]);
       } else {
         offer(process, i, branches[i].arity, operands[i]);
@@ -34,33 +39,28 @@ struct Machine::Sink {
     }
     place(process);
     if (process.site->uniform && at_top()) soup.consider_crowd(process.frame);
+    tell_of(process.frame);
   }
 
-  [[gnu::always_inline]] void wait_to_send(const Instruction& wait, Operands operands) const {
-    wait_simply<Senders>(machine, wait, operands.list, operands.registers, operands.constants);
-  }
-  [[gnu::always_inline]] void wait_to_receive(const Instruction& wait, Operands operands) const {
-    wait_simply<Receivers>(machine, wait, operands.list, operands.registers, operands.constants);
-  }
-
-  // What `wait_alone` comes to at a simple site, with all that is rare left to it.
-  template <Side kSide>
-  [[gnu::noinline]] static void wait_simply(Machine& machine, const Instruction& wait, const Operand* list,
-                                            const Value* registers, const Value* constants) {
+  // What `wait` comes to at a simple site. It does nothing, and returns false, in any rare case.
+  template <Op kOp, unsigned kForm>
+  [[nodiscard, gnu::always_inline]] bool wait_simply(const Instruction& wait, Operands operands) const {
     Soup& soup = machine.soup_;
-    const Operands operands{list, registers, constants};
     const auto id = static_cast<SiteId>(wait.a);
     const auto arity = static_cast<std::uint32_t>(wait.b);
-    const Value channel = operands[soup.frames.site_at(id).variables.size];
-    if (!channel.is_name() || machine.nursery_.is_open() || machine.observer != nullptr ||
-        !(soup.ports.accepts(channel.id(), arity) || machine.open_fresh_port(channel.id(), arity)))
-        [[unlikely]] {
-      Sink{machine}.wait_alone(id, operands);
-      return;
-    }
-    const Frames::View process = soup.frames.make(id, operands.variables());
-    if (machine.home_ != kTopScope) soup.set_parent(Part::process(process.frame), machine.home_);
-    process.offers()[0] = soup.ports.add(channel.id(), kSide, {process.frame, 0});
+    const std::uint32_t count = count_of<kForm>(soup.frames.site_at(id).variables.size);
+    const std::uint64_t name = operands[count].bits() - Value::name(0).bits();
+    if (name >= soup.ports.extent() || machine.nursery_.is_open() || machine.observer != nullptr)
+      return false;
+    const auto port = static_cast<NameId>(name);
+    if (!soup.ports.is_open_at(port, arity) && !machine.open_fresh_port(port, arity)) return false;
+
+    const Frames::View process = soup.frames.make(id, 1, count, operands.variables());
+    if (machine.home_ != kTopScope) [[unlikely]]
+      soup.set_parent(Part::process(process.frame), machine.home_);
+    process.offers()[0] =
+        soup.ports.add(port, kOp == Op::WaitToSend ? Senders : Receivers, {process.frame, 0});
+    return true;
   }
 
   [[nodiscard, gnu::always_inline]] Frames::View make(SiteId id, Operands operands) const {
@@ -79,7 +79,7 @@ struct Machine::Sink {
     Ports& ports = machine.soup_.ports;
     const Party party{process.frame, branch};
     NameId port = channel.id();
-    if (!channel.is_name() || !ports.accepts(port, arity)) [[unlikely]]
+    if (!channel.is_name() || port >= ports.extent() || !ports.is_open_at(port, arity)) [[unlikely]]
       port = machine.open_port(channel, party);
     process.offers()[branch] = ports.add(port, process.side(branch), party);
   }
@@ -94,9 +94,9 @@ struct Machine::Sink {
     }
   }
 
+  [[nodiscard]] bool hears_message() const { return machine.announcing_; }
+  // Returns whether to go on.
   [[nodiscard]] bool post() const {
-    if (!machine.announcing_) [[likely]]
-      return true;
     if (machine.previewing_) return false;
     machine.announce_message();
     return true;
@@ -150,7 +150,13 @@ struct Machine::Sink {
   [[gnu::noinline]] void begin_copy(SiteId replication, Operands operands) const {
     open(ScopeKind::Replication);
     machine.nursery_.hold(make(replication, operands).frame);
-    ++machine.copy_depth_;
+    // Each step within them costs as much as the depth, and so does each new copy.
+    constexpr std::uint32_t kDeepest = 1000;
+    if (++machine.copy_depth_ > kDeepest) {
+      throw ValueError("replication-too-deep",
+                       "replications lie more than 1000 deep inside each other, with no prefix between them",
+                       Fault::Limit);
+    }
   }
   void end_copy() const {
     --machine.copy_depth_;

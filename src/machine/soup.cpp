@@ -11,21 +11,28 @@ void Soup::consider_crowd(Frame like) {
   constexpr std::uint32_t kArrivalsBeforeCrowd = 4;
   const SiteId site = frames.site_id(like);
   CrowdAtSite& crowd = crowds_[site];
-  if (crowd.size > kArrivalsBeforeCrowd) return;
-  if (crowd.size++ < kArrivalsBeforeCrowd) return;
-
-  const std::uint32_t branches = frames.site(like).branches.size;
+  if (crowd.id > kArrivalsBeforeCrowd) return;
+  const Frames::View first = frames.view(like);
+  const std::uint32_t branches = first.site->branches.size;
   const auto place = [&](std::uint32_t branch) {
-    return std::pair(frames.offer({like, branch}).port, side_of(frames.branch({like, branch}).kind));
+    return std::pair(first.offers()[branch].port, first.side(branch));
   };
+
+  // A crowd slows the instant steps on its ports, so it must be worth that. It speeds up rated ones.
+  const bool rated = std::all_of(first.offers(), first.offers() + branches,
+                                 [&](Offer offer) { return ports.rate(offer.port).has_value(); });
+  crowd.id += rated ? kArrivalsBeforeCrowd + 1 : 1;
+  if (crowd.id <= kArrivalsBeforeCrowd) return;
   for (std::uint32_t i = 0; i < branches; ++i) {
     std::uint32_t sharing = 0;
     for (std::uint32_t j = 0; j < branches; ++j) sharing += place(i) == place(j) ? 1 : 0;
     if (!ports.has_room_for_crowds(place(i).first, place(i).second, sharing)) return;
   }
-  crowd = {frames.make(site, [](std::size_t /*index*/) { return Value(); }).frame, 0};
+  crowd = {like, ports.add_crowd()};
+  retract(first);
   for (std::uint32_t i = 0; i < branches; ++i)
-    ports.add_crowd(frames, place(i).first, place(i).second, {crowd.frame, i});
+    ports.seat_crowd(frames, crowd.id, place(i).first, place(i).second, {like, i});
+  resize_crowd(first, 1);
   crowded_.push_back(site);
 }
 

@@ -51,10 +51,10 @@ class Soup {
   // Returns whether the frame is still needed, by the rest of its crowd.
   [[gnu::always_inline]] bool withdraw(const Frames::View& process) {
     const bool crowded = process.site->uniform && crowd_at(process.header->site) == process.frame;
+    account(process, -1);
     if (crowded) {
-      leave_crowd(process);
+      resize_crowd(process, -1);
     } else {
-      account(process, -1);
       retract(process);
     }
     return crowded;
@@ -67,16 +67,30 @@ class Soup {
   }
   // How many processes a frame stands for.
   [[nodiscard]] std::uint32_t copies(Frame frame) const {
-    return in_crowd(frame) ? crowds_[frames.site_id(frame)].size : 1;
+    return in_crowd(frame) ? ports.crowd_size(crowds_[frames.site_id(frame)].id) : 1;
   }
-  void join_crowd(SiteId site);
-  [[gnu::always_inline]] void leave_crowd(const Frames::View& crowd) {
-    account(crowd, -1);
-    resize_crowd(crowd, -1);
+  [[gnu::always_inline]] void join_crowd(SiteId site) {
+    const Frames::View crowd = frames.view(crowds_[site].frame, frames.site_at(site));
+    resize_crowd(crowd, 1);
+    account(crowd, 1);
   }
-  // Tells of a process admitted at a uniform site. Once there have been a few, it founds a crowd for the
-  // rest.
+  // Tells of a process admitted at a uniform site, which may then become the first of a crowd.
   void consider_crowd(Frame like);
+  // Members that join or leave a crowd. Its ports are left to the caller.
+  struct Migration {
+    CrowdId crowd;
+    std::int32_t change;
+    Frame frame;
+    DefinitionId counted;  // Or kNone.
+  };
+  [[nodiscard]] Migration migration(const Frames::View& crowd, std::int32_t change) const {
+    return {crowds_[crowd.header->site].id, change, crowd.frame,
+            crowd.site->counted ? crowd.site->definition : kNone};
+  }
+  [[gnu::always_inline]] void migrate(const Migration& migration) {
+    ports.resize_crowd(migration.crowd, migration.change);
+    if (migration.counted != kNone) count_head(migration.counted, migration.frame, migration.change);
+  }
   template <class Visit>
   void for_each_crowd(const Visit& visit) const {
     for (const SiteId site : crowded_) visit(crowd_at(site));
@@ -181,7 +195,7 @@ class Soup {
  private:
   struct CrowdAtSite {
     Frame frame = kNoFrame;
-    std::uint32_t size = 0;  // Before it is founded, how many processes have come here.
+    CrowdId id = 0;  // Before it is founded, how many processes have come here.
   };
 
   [[gnu::always_inline]] void retract(const Frames::View& process) {
@@ -195,30 +209,19 @@ class Soup {
       }
     }
   }
-  void account(const Frames::View& process, std::int32_t change) {
-    if (process.site->counted) {
-      counts_[process.site->definition] += change;
-      if (head_watcher != nullptr) [[unlikely]]
-        head_watcher->changed(Part::process(process.frame), change);
-    }
-    if (process.site->mixed) exclude_own_pairs(process, change);
+  [[gnu::always_inline]] void account(const Frames::View& process, std::int32_t change) {
+    if (process.site->counted) count_head(process.site->definition, process.frame, change);
+    if (process.site->mixed) process.for_each_own_pair([&](NameId port) { ports.exclude(port, change); });
+  }
+  [[gnu::always_inline]] void count_head(DefinitionId definition, Frame frame, std::int32_t change) {
+    counts_[definition] += change;
+    if (head_watcher != nullptr) [[unlikely]]
+      head_watcher->changed(Part::process(frame), change);
   }
   [[gnu::always_inline]] void resize_crowd(const Frames::View& crowd, std::int32_t change) {
-    crowds_[crowd.header->site].size += static_cast<std::uint32_t>(change);
-    const std::uint32_t branches = crowd.site->branches.size;
-    for (std::uint32_t i = 0; i < branches; ++i) ports.resize_crowd(crowd.offers()[i], crowd.side(i), change);
-  }
-  void exclude_own_pairs(const Frames::View& process, std::int32_t change) {
-    const Offer* const offers = process.offers();
-    const unsigned inputs = process.site->inputs;
-    const unsigned others = ~inputs & ((1U << process.site->branches.size) - 1);
-    for (unsigned i = inputs; i != 0; i &= i - 1) {
-      const NameId port = offers[std::countr_zero(i)].port;
-      for (unsigned j = others; j != 0; j &= j - 1) {
-        if (offers[std::countr_zero(j)].port == port) [[unlikely]]
-          ports.exclude(port, change);
-      }
-    }
+    ports.resize_crowd(crowds_[crowd.header->site].id, change);
+    for (std::uint32_t i = 0; i < crowd.site->branches.size; ++i)
+      ports.resize_seat(crowd.offers()[i].port, crowd.side(i), change);
   }
 
   void unseal(ScopeId unit);
@@ -233,15 +236,5 @@ class Soup {
   std::vector<ScopeId> unused_scopes_;
   mutable std::vector<Part> to_walk_;
 };
-
-[[gnu::always_inline]] inline void Soup::join_crowd(SiteId site) {
-  constexpr std::uint32_t kMaxCrowd = 500'000'000;  // Keeps the counts of a port in range.
-  if (crowds_[site].size == kMaxCrowd) [[unlikely]] {
-    throw ValueError("population-limit", "more than 500 million processes wait at one place", Fault::Limit);
-  }
-  const Frames::View view = frames.view(crowds_[site].frame, frames.site_at(site));
-  resize_crowd(view, 1);
-  account(view, 1);
-}
 
 }  // namespace nupi

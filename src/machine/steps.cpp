@@ -7,8 +7,19 @@ namespace {
 
 constexpr std::uint64_t kTidyEvery = 256;  // Steps.
 
-std::span<const SiteId> yields_of(const Program& program, const Branch& branch) {
-  return {program.yields.data() + branch.yields->first, branch.yields->size};
+// Most processes have few variables, and most messages few values.
+[[gnu::always_inline]] inline void copy_few(const Value* from, std::size_t count, Value* to) {
+  constexpr std::size_t kFew = 4;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kFew; ++i) {
+    if (i == count) return;
+    to[i] = from[i];
+  }
+  for (std::size_t i = kFew; i < count; ++i) to[i] = from[i];
+}
+
+bool is_fleeting(const Frames::View& process) {
+  return process.site->fleeting && process.header->scope == kTopScope;
 }
 
 }  // namespace
@@ -20,7 +31,7 @@ void Machine::execute(Address entry) { evaluator_.run(Sink{*this}, entry); }
   const Value* const variables = frame.variables();
   const std::size_t count = frame.site->variables.size;
   Value* const registers = evaluator_.arguments();
-  for (std::size_t i = 0; i < count; ++i) registers[i] = variables[i];
+  copy_few(variables, count, registers);
   return registers + count;
 }
 
@@ -34,8 +45,7 @@ Address Machine::load_scope(Frame frame) {
 [[gnu::always_inline]] inline void Machine::resume(const Frames::View& process, Address entry, bool stays,
                                                    bool shared, std::span<const Value> received) {
   const ScopeId home = home_ = process.header->scope;
-  Value* const registers = load(process);
-  for (std::size_t i = 0; i < received.size(); ++i) registers[i] = received[i];
+  copy_few(received.data(), received.size(), load(process));
   if (!stays && !shared) soup_.frames.release(process);
   evaluator_.run(Sink{*this}, entry);
   if (home != kTopScope && !stays) leave(home);
@@ -43,43 +53,26 @@ Address Machine::load_scope(Frame frame) {
 
 [[gnu::always_inline]] inline void Machine::finish_step() {
   soup_.ports.refresh();
-  random_.begin_stream(steps_);
+  random_ = random_.stream(steps_);
 }
 
-// What `perform` comes to for two settled processes at simple sites, with nobody watching.
+// What `perform` comes to for two settled processes at simple sites, with nobody watching, once their offers
+// are taken back.
+template <bool kFleeting>
 [[gnu::always_inline]] inline void Machine::meet(const Frames::View& sender, const Frames::View& receiver) {
   ++steps_;
   evaluator_.begin_step();
-  const Site& output = *sender.site;
+  const auto go_on = [&](const Frames::View& process,
+                         std::span<const Value> received) __attribute__((always_inline)) {
+    // What the compiler may take for granted.
+    if (process.site->branches.size != 1 || (kFleeting && process.header->scope != kTopScope))
+      __builtin_unreachable();
+    resume(process, process.site->entry, !kFleeting && process.site->stays, false, received);
+  };
   const Site& input = *receiver.site;
-  if (!output.stays) soup_.ports.remove(soup_.frames, sender.offers()[0], Senders);
-  if (!input.stays) soup_.ports.remove(soup_.frames, receiver.offers()[0], Receivers);
   held_ = receiver.frame;
-  resume(sender, output.entry, output.stays, false, {});
-  resume(soup_.frames.view(std::exchange(held_, kNoFrame), input), input.entry, input.stays, false,
-         evaluator_.message());
-  finish_step();
-}
-
-// Whether a branch takes a member of a crowd, and yields only members of crowds.
-[[gnu::always_inline]] inline bool Machine::reacts(const Frames::View& process, const Branch& branch) const {
-  if (!branch.yields || soup_.crowd_at(process.header->site) != process.frame) return false;
-  for (std::uint32_t i = 0; i < branch.yields->size; ++i) {
-    if (soup_.crowd_at(program_->yields[branch.yields->first + i]) == kNoFrame) return false;
-  }
-  return true;
-}
-
-// What `perform` comes to where each party reacts, with nobody watching.
-[[gnu::always_inline]] inline void Machine::react(const Frames::View& actor, const Branch& action,
-                                                  const Frames::View* partner, const Branch* input) {
-  ++steps_;
-  if (!action.stays) soup_.leave_crowd(actor);
-  if (partner != nullptr && !input->stays) soup_.leave_crowd(*partner);
-  for (const SiteId site : yields_of(*program_, action)) soup_.join_crowd(site);
-  if (partner != nullptr) {
-    for (const SiteId site : yields_of(*program_, *input)) soup_.join_crowd(site);
-  }
+  go_on(sender, {});
+  go_on(soup_.frames.view(std::exchange(held_, kNoFrame), input), evaluator_.message());
   finish_step();
 }
 
@@ -137,17 +130,17 @@ void Machine::leave(ScopeId sequence) {
   }
 }
 
-[[gnu::always_inline]] inline NameId Machine::pick_rated(Time at) {
+[[gnu::always_inline]] inline Ports::Pick Machine::pick_rated(Time at) {
   time_ = at;
   continuous_ = true;
   next_rated_.reset();
   return soup_.ports.pick_rated(random_);
 }
 
-// Gillespie's direct method, with the first timer in the race. Gives kNone if no step comes by `until`.
-[[gnu::always_inline]] inline NameId Machine::pick_later(Time until) {
+// Gillespie's direct method, with the first timer in the race. Gives no port if no step comes by `until`.
+[[gnu::always_inline]] inline Ports::Pick Machine::pick_later(Time until) {
   const double rate = soup_.ports.total_rate();
-  if (rate == 0 && soup_.timers.empty()) return kNone;
+  if (rate == 0 && soup_.timers.empty()) return {};
   Time next = Time::never();
   if (rate > 0) next = next_rated_ ? *next_rated_ : time_ + Time::real(random_.exponential() / rate);
   const bool rated = soup_.timers.empty() || next < soup_.timers.first().deadline;
@@ -160,88 +153,123 @@ void Machine::leave(ScopeId sequence) {
     throw RunError(Fault::Limit,
                    {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
   }
-  if (rated) return next == until ? pick_rated(next) : kNone;
-  if (!next.due_by(until)) return kNone;
+  if (rated) return next == until ? pick_rated(next) : Ports::Pick();
+  if (!next.due_by(until)) return {};
   advance(next);
-  return soup_.ports.pick_instant(random_);
+  return {soup_.ports.pick_instant(random_)};
 }
 
-// Among many enabled steps, a random one misses the cache at its port, again in the port's queue and again at
-// its frames. A few steps hardly change the picks of those after them, so each of these is fetched some steps
-// ahead.
+// Among many enabled steps, a random one misses the cache in the list of ports, at its port, in the port's
+// queue and at its frames. A few steps hardly change the picks of those after them, so each of these is
+// fetched some steps ahead.
 [[gnu::noinline]] void Machine::look_ahead() {
-  constexpr std::uint64_t kGap = 2;
+  constexpr std::uint64_t kGap = 4;
   const auto at = [&](std::uint64_t gaps) -> Forecast& {
     return forecasts_[(steps_ + gaps * kGap) % forecasts_.size()];
   };
   const Ports& ports = soup_.ports;
+  ports.prefetch_pick(random_.stream(steps_ + 4 * kGap));
   Forecast& far = at(3);
-  far.random = random_;
-  far.random.begin_stream(steps_ + 3 * kGap);
+  far.random = random_.stream(steps_ + 3 * kGap);
   far.port = ports.pick_instant(far.random);
-  ports.prefetch(far.port);
+  ports.prefetch_port(far.port);
 
   Forecast middle = at(2);
   Forecast near = at(1);
   for (const Side side : {Senders, Receivers}) {
-    __builtin_prefetch(ports.foresee(middle.port, side, middle.random));
-    const Party* const party = ports.foresee(near.port, side, near.random);
-    soup_.frames.prefetch(party != nullptr ? party->frame : ports.only_frame(near.port, side));
+    if (const auto parties = ports.foresee(middle.port, side, middle.random); parties[0] != nullptr) {
+      for (const Party* const party : parties) __builtin_prefetch(party);
+    }
+    if (const auto parties = ports.foresee(near.port, side, near.random); parties[0] != nullptr) {
+      for (const Party* const party : parties) soup_.frames.prefetch(party->frame);
+    } else {
+      soup_.frames.prefetch(ports.only_frame(near.port, side));
+    }
   }
 }
 
+// Takes the commonest step of all, if this is one: two simple processes with a port to themselves.
+[[gnu::always_inline]] inline bool Machine::meet_alone(NameId port) {
+  const auto [sender, receiver] = soup_.ports.lone_pair(port);
+  if (receiver == kNoFrame) return false;
+  const Frames::View a = soup_.frames.view(sender);
+  const Frames::View b = soup_.frames.view(receiver);
+  if (!is_fleeting(a) || !is_fleeting(b)) return false;
+  soup_.ports.remove_lone_pair(port);
+  meet<true>(a, b);
+  return true;
+}
+
 // Picks the parties as Soup::pick does, and takes their step by the quickest way that applies.
-[[gnu::always_inline]] inline void Machine::take_on(NameId port) {
-  const Ports& ports = soup_.ports;
+[[gnu::noinline]] void Machine::take_on(NameId port) {
+  Ports& ports = soup_.ports;
   const Ports::Member sender = ports.pick(port, Senders, random_);
-  const Frames::View a = soup_.frames.view(sender.party.frame);
-  const Branch& action = soup_.frames.branches(a)[sender.party.branch];
   if (ports.observed(port)) {
-    if (action.kind != BranchKind::Output && observer == nullptr && reacts(a, action)) {
-      react(a, action, nullptr, nullptr);
-    } else {
-      perform(port, sender.party, {}, kTopScope);
-    }
+    perform(port, sender.party, {}, kTopScope);
     return;
   }
-
   const Ports::Member receiver = ports.pick(port, Receivers, random_);
+  const Frames::View a = soup_.frames.view(sender.party.frame);
   const Frames::View b = soup_.frames.view(receiver.party.frame);
   if (a.site->simple && b.site->simple && observer == nullptr && !soup_.tentative(a.frame) &&
       !soup_.tentative(b.frame)) {
-    meet(a, b);
+    if (!a.site->stays) ports.remove(soup_.frames, {port, a.offers()[0].position}, Senders);
+    if (!b.site->stays) ports.remove(soup_.frames, {port, b.offers()[0].position}, Receivers);
+    meet<false>(a, b);
   } else if (soup_.tentative(a.frame) || (a.frame == b.frame && sender.number == receiver.number)) {
     const Step step =
         soup_.pair_up(heap(), port, sender.party, receiver.party, sender.number == receiver.number, random_);
     perform(port, step.actor, step.partner, step.across);
-  } else if (const Branch& input = soup_.frames.branches(b)[receiver.party.branch];
-             observer == nullptr && reacts(a, action) && reacts(b, input)) {
-    react(a, action, &b, &input);
   } else {
     perform(port, sender.party, receiver.party, kTopScope);
   }
 }
 
-// Takes steps up to the count `last`. Returns false if none comes by `until`.
-bool Machine::run_to(std::uint64_t last, Time until) {
+// Takes instant steps while there are any, up to the count `last`.
+[[gnu::noinline]] void Machine::run_instant(std::uint64_t last) {
   constexpr std::uint64_t kMany = 8192;
   const Ports& ports = soup_.ports;
   while (steps_ < last) {
     const std::uint64_t enabled = ports.instant_steps();
-    if (enabled > kMany) [[unlikely]]
-      look_ahead();
-    const NameId port = enabled > 0 ? ports.pick_instant(random_) : pick_later(until);
-    if (port == kNone) return false;
-    take_on(port);
+    NameId port = kSilent;
+    if (enabled == 1) {
+      port = ports.only_instant();
+    } else {
+      if (enabled == 0) return;
+      if (enabled > kMany) [[unlikely]]
+        look_ahead();
+      port = ports.pick_instant(random_);
+    }
+    if (observer != nullptr || !meet_alone(port)) take_on(port);
   }
+}
+
+// Lets time pass and takes a step, and goes on for as long as the steps are reactions. Returns false if no
+// step comes by `until`.
+[[gnu::noinline]] bool Machine::run_later(std::uint64_t last, Time until) {
+  do {
+    const Ports::Pick pick = pick_later(until);
+    if (pick.port == kNone) return false;
+    if (observer != nullptr || !kinetics_.react(*program_, heap(), soup_, pick, random_)) {
+      take_on(pick.port);
+      break;
+    }
+    random_ = random_.stream(++steps_);
+  } while (steps_ < last);
   return true;
 }
 
 End Machine::run(const Bounds& bounds) {
   try {
     while (steps_ < bounds.steps) {
-      if (!run_to(std::min(bounds.steps, (steps_ / kTidyEvery + 1) * kTidyEvery), bounds.until))
-        return can_step() ? End::Time : ending();
+      const std::uint64_t last = std::min(bounds.steps, (steps_ / kTidyEvery + 1) * kTidyEvery);
+      while (steps_ < last) {
+        if (soup_.ports.instant_steps() > 0) {
+          run_instant(last);
+        } else if (!run_later(last, bounds.until)) {
+          return can_step() ? End::Time : ending();
+        }
+      }
       if (steps_ % kTidyEvery == 0) tidy();
       if (limits_.interrupted()) return End::Interrupted;
     }
@@ -255,7 +283,8 @@ End Machine::run(const Bounds& bounds) {
 }
 
 std::optional<Step> Machine::pick(Time until) {
-  const NameId port = soup_.ports.instant_steps() > 0 ? soup_.ports.pick_instant(random_) : pick_later(until);
+  const NameId port =
+      soup_.ports.instant_steps() > 0 ? soup_.ports.pick_instant(random_) : pick_later(until).port;
   return port == kNone ? std::nullopt : std::optional(soup_.pick(heap(), port, random_));
 }
 

@@ -1,82 +1,91 @@
 #pragma once
 
-#include <algorithm>
-#include <cstdint>
-#include <vector>
+#include "program/buffer.hpp"
 
 namespace nupi {
 
 // Weighted items, of which one is picked in logarithmic time. Each sum is recomputed from its two halves,
-// so real weights do not drift.
-template <class Weight>
+// so the weights do not drift.
 class SumTree {
  public:
   using Slot = std::uint32_t;
 
-  [[nodiscard]] Weight total() const { return sums_[1]; }
+  [[nodiscard]] double total() const { return total_; }
 
   // The item starts with no weight.
   Slot add(std::uint32_t item) {
-    if (unused_.empty()) grow();
-    const Slot slot = unused_.back();
-    unused_.pop_back();
-    items_[slot] = item;
-    return slot;
+    if (unused_.empty()) {
+      if (items_.size() == leaves_) grow();
+      items_.push_back(item);
+      return static_cast<Slot>(items_.size() - 1);
+    }
+    items_[unused_.back()] = item;
+    return unused_.pop_back();
   }
   void remove(Slot slot) {
     set(slot, 0);
     unused_.push_back(slot);
   }
-  [[gnu::always_inline]] void set(Slot slot, Weight weight) {
+  [[gnu::always_inline]] void set(Slot slot, double weight) {
+    double* const sums = sums_.data();
     std::size_t node = leaves_ + slot;
-    for (sums_[node] = weight; node > 1; node /= 2) sums_[node / 2] = weight += sums_[node ^ 1U];
+    do {
+      sums[node] = weight;
+      weight += sums[node ^ 1U];
+    } while ((node /= 2) > 1);
+    total_ = weight;
   }
 
-  // The item whose share of [0, total) holds the point. Rounding never leads to one with no weight.
-  [[nodiscard]] std::uint32_t find(Weight point) const {
+  [[nodiscard]] std::uint32_t item(Slot slot) const { return items_[slot]; }
+  // The slot whose share of [0, total) holds the point. Rounding never leads to one with no weight.
+  [[nodiscard, gnu::always_inline]] Slot find(double point) const {
     // Among a few items, what follows a pick branches on it anyway, so branching here lets the processor
     // guess early. Among many it would guess wrong at each level.
     constexpr std::size_t kFew = 8;
-    if (leaves_ <= kFew) {
-      for (std::size_t slot = 0; slot < leaves_; ++slot) {
-        if (point < sums_[leaves_ + slot]) return items_[slot];
-        point -= sums_[leaves_ + slot];
-      }
-      point = 0;
+    if (leaves_ > kFew) return descend(point);
+    for (std::size_t slot = 0; slot < leaves_; ++slot) {
+      if (point < sums_[leaves_ + slot]) return static_cast<Slot>(slot);
+      point -= sums_[leaves_ + slot];
     }
-    std::size_t node = 1;
-    while (node < leaves_) {
-      const Weight left = sums_[2 * node];
-      const auto right =
-          static_cast<unsigned>(point >= left) & static_cast<unsigned>(sums_[2 * node + 1] > 0);
-      point -= left * static_cast<Weight>(right);
-      node = 2 * node + right;
-    }
-    return items_[node - leaves_];
+    return descend(0);
   }
 
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (std::size_t slot = 0; slot < leaves_; ++slot) {
+    for (std::size_t slot = 0; slot < items_.size(); ++slot) {
       if (sums_[leaves_ + slot] > 0) visit(items_[slot]);
     }
   }
 
  private:
-  [[gnu::noinline]] void grow() {
-    std::vector<Weight> sums(4 * leaves_);
-    std::copy_n(sums_.data() + leaves_, leaves_, sums.data() + 2 * leaves_);
-    for (std::size_t slot = 2 * leaves_; slot-- > leaves_;) unused_.push_back(static_cast<Slot>(slot));
-    leaves_ *= 2;
-    for (std::size_t node = leaves_; node-- > 1;) sums[node] = sums[2 * node] + sums[2 * node + 1];
-    sums_ = std::move(sums);
-    items_.resize(leaves_);
+  [[nodiscard, gnu::noinline]] Slot descend(double point) const {
+    std::size_t node = 1;
+    while (node < leaves_) {
+      // The sixteen nodes four levels down lie together, so several levels can miss the cache at once.
+      if (16 * node < sums_.size()) {
+        for (const std::size_t offset : {0, 8, 15}) __builtin_prefetch(&sums_[16 * node + offset]);
+      }
+      const double left = sums_[2 * node];
+      const auto right =
+          static_cast<unsigned>(point >= left) & static_cast<unsigned>(sums_[2 * node + 1] > 0);
+      point -= left * static_cast<double>(right);
+      node = 2 * node + right;
+    }
+    return static_cast<Slot>(node - leaves_);
   }
 
-  std::size_t leaves_ = 1;
-  std::vector<Weight> sums_ = std::vector<Weight>(2);  // A binary heap from 1, with the leaves last.
-  std::vector<std::uint32_t> items_ = std::vector<std::uint32_t>(1);
-  std::vector<Slot> unused_ = {0};
+  [[gnu::noinline]] void grow() {
+    const std::size_t old = std::exchange(leaves_, std::max<std::size_t>(2, 2 * leaves_));
+    sums_.resize(2 * leaves_);
+    std::copy_n(sums_.data() + old, old, sums_.data() + leaves_);
+    for (std::size_t node = leaves_; node-- > 2;) sums_[node] = sums_[2 * node] + sums_[2 * node + 1];
+  }
+
+  double total_ = 0;
+  std::size_t leaves_ = 0;
+  Buffer<double> sums_;  // A binary heap with the leaves last, whose root would be at 1.
+  Buffer<std::uint32_t> items_;
+  Buffer<Slot> unused_;
 };
 
 }  // namespace nupi

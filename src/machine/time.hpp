@@ -20,7 +20,6 @@ struct Time {
 
   // The nearest time to a number of 0 or more.
   static Time real(double time) {
-    if (time < 1) return {0, static_cast<std::int64_t>(time * static_cast<double>(kParts))};
     if (time >= static_cast<double>(kLastUnit)) return never();
     const auto units = static_cast<std::int64_t>(time);
     return {units,

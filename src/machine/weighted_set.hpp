@@ -14,16 +14,14 @@ class WeightedSet {
  public:
   struct Place {
     std::uint32_t slot;
-    std::uint8_t group;
+    unsigned group;
   };
 
   [[nodiscard]] std::uint64_t total() const { return total_; }
-  static std::uint8_t group_of(std::uint64_t weight) {
-    return static_cast<std::uint8_t>(std::bit_width(weight - 1));
-  }
+  static unsigned group_of(std::uint64_t weight) { return static_cast<unsigned>(std::bit_width(weight - 1)); }
 
   Place add(std::uint32_t item, std::uint64_t weight) {
-    const std::uint8_t index = group_of(weight);
+    const unsigned index = group_of(weight);
     if (index >= groups_.size()) groups_.resize(index + 1);
     Group& group = groups_[index];
     group.entries.push_back({weight, item});
@@ -50,17 +48,21 @@ class WeightedSet {
   }
 
   // `point` is uniform below the total.
-  std::uint32_t pick(std::uint64_t point, Random& random) const {
-    std::uint64_t left = occupied_;
-    for (; point >= groups_[std::countr_zero(left)].total; left &= left - 1)
-      point -= groups_[std::countr_zero(left)].total;
-    const int index = std::countr_zero(left);
+  [[gnu::always_inline]] std::uint32_t pick(std::uint64_t point, Random& random) const {
+    const int index = group_at(point);
     const Buffer<Entry>& entries = groups_[index].entries;
     if (entries.size() == 1) return entries[0].item;
     for (;;) {
       const Entry& entry = entries[random.steadily_below(entries.size())];
       if (random.next() >> (64 - index) < entry.weight) return entry.item;
     }
+  }
+
+  // Fetches the first two items that `pick` would try.
+  void prefetch(std::uint64_t point, Random& random) const {
+    const Buffer<Entry>& entries = groups_[group_at(point)].entries;
+    for (int tries = 0; tries < 2; ++tries, random.next())
+      __builtin_prefetch(&entries[random.steadily_below(entries.size())]);
   }
 
   template <class Visit>
@@ -79,6 +81,13 @@ class WeightedSet {
     Buffer<Entry> entries;
     std::uint64_t total = 0;
   };
+
+  [[nodiscard, gnu::always_inline]] int group_at(std::uint64_t point) const {
+    std::uint64_t left = occupied_;
+    for (; point >= groups_[__builtin_ctzll(left)].total; left &= left - 1)
+      point -= groups_[__builtin_ctzll(left)].total;
+    return __builtin_ctzll(left);
+  }
 
   std::vector<Group> groups_;
   std::uint64_t occupied_ = 0;  // A bit for each group.

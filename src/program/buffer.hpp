@@ -56,6 +56,7 @@ class Buffer {
   }
   T pop_back() { return data_[--size_]; }
   void clear() { size_ = 0; }
+  void truncate(std::size_t size) { size_ = size; }
   // Adds room for `count` items, and leaves it to the caller to fill.
   T* extend(std::size_t count) {
     if (size_ + count > capacity_) reallocate(std::max(size_ + count, size_ + size_ / 2 + 16));
@@ -71,7 +72,7 @@ class Buffer {
   }
 
  private:
-  [[gnu::noinline]] void reallocate(std::size_t capacity) {
+  [[gnu::cold, gnu::noinline]] void reallocate(std::size_t capacity) {
     data_ = static_cast<T*>(resize_block(static_cast<void*>(data_), capacity * sizeof(T)));
     capacity_ = capacity;
   }

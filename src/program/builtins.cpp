@@ -35,7 +35,12 @@ Value rearrange(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
     const auto before = [&](Value a, Value b) {
       return Value::both_small(a, b) ? a.as_small() < b.as_small() : std::is_lt(compare_values(heap, a, b));
     };
-    if (!std::ranges::is_sorted(items, before)) std::ranges::stable_sort(items, before);
+    // Numbers that compare equal are the same, so any sort is stable, and this one allocates nothing.
+    if (std::ranges::all_of(items, &Value::is_small)) {
+      std::ranges::sort(items, {}, &Value::as_small);
+    } else if (!std::ranges::is_sorted(items, before)) {
+      std::ranges::stable_sort(items, before);
+    }
   }
   return heap.list(items);
 }

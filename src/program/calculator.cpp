@@ -7,6 +7,7 @@ namespace nupi {
 struct Calculator::Sink {
   Calculator& calculator;
 
+  [[nodiscard]] Evaluator& evaluator() const { return calculator.evaluator_; }
   void poll() const {
     calculator.tidy(true);
     Limits().check(calculator.evaluator_.bytes_held());
@@ -21,11 +22,14 @@ struct Calculator::Sink {
   // An expression holds no process, so none of these is ever called.
   static void set_rate(NameId /*name*/, double /*rate*/) {}
   static void enter(DefinitionId /*definition*/, std::span<const Value> /*arguments*/) {}
+  static bool hears_message() { return false; }
   static bool post() { return false; }
   static Value draw(Distribution /*distribution*/) { return {}; }
-  static void wait(SiteId /*site*/, Operands /*operands*/) {}
-  static void wait_to_send(const Instruction& /*wait*/, Operands /*operands*/) {}
-  static void wait_to_receive(const Instruction& /*wait*/, Operands /*operands*/) {}
+  static void wait(SiteId /*site*/, const Operand* /*list*/, const Value* /*registers*/) {}
+  template <Op kOp, unsigned kForm>
+  static bool wait_simply(const Instruction& /*wait*/, Operands /*operands*/) {
+    return false;
+  }
   static void split() {}
   static void begin_choice() {}
   static void end_branch() {}

@@ -11,6 +11,7 @@ Emitter::Emitter(Program& target)
 Address Emitter::begin_block(Symbol owner, std::span<const BinderId> variables) {
   declaration = owner;
   top = 0;
+  stretch_ = here();
   for (const BinderId variable : variables) bind(variable, take_registers());
   return here();
 }
@@ -22,6 +23,20 @@ Operand Emitter::take_registers(std::int32_t count) {
 }
 
 Address Emitter::emit(Instruction instruction, Span span) {
+  if (here() - stretch_ == kLongestStretch) {
+    stretch_ = here() + 1;
+    emit({.op = Op::Jump, .a = static_cast<std::int32_t>(stretch_)}, span);
+  }
+  unsigned form = (instruction.b < 0 ? kConstantLeft : 0) | (instruction.c < 0 ? kConstantRight : 0);
+  if (instruction.op == Op::Post) {
+    const auto length = static_cast<std::uint32_t>(instruction.b);
+    program.longest_message = std::max(program.longest_message, length);
+    form = std::min(length, kAnyCount);
+  } else if (forms_of(instruction.op) == kForms) {
+    form = std::min(program.sites[instruction.a].variables.size, kAnyCount);
+  }
+  instruction.handler = static_cast<std::uint16_t>(static_cast<unsigned>(instruction.op) * kForms +
+                                                   form % forms_of(instruction.op));
   program.code.push_back(instruction);
   program.origins.push_back({span, declaration});
   return here() - 1;

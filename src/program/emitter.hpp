@@ -40,6 +40,7 @@ class Emitter {
   const Terms& terms;
 
  private:
+  Address stretch_ = 0;  // Where the present straight line of instructions began.
   std::vector<Operand> locations_;
   std::vector<NameId> names_;  // By Symbol.
   std::unordered_map<std::uint64_t, Operand> constants_;

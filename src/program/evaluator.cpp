@@ -39,9 +39,7 @@ Evaluator::Evaluator(const Program& program)
       operands_(program.operands.data()),
       constants_(program.constants.data()) {
   stack_.resize(program.registers);
-  std::size_t longest = 1;
-  for (const Branch& branch : program.branches) longest = std::max<std::size_t>(longest, branch.arity);
-  message_.resize(longest + 1);  // A draw has up to two arguments.
+  message_.resize(program.longest_message);
 }
 
 void Evaluator::mark(bool running, Buffer<NameId>& found) {
@@ -62,11 +60,11 @@ void Evaluator::shrink_stack() {
   items_ = {};
 }
 
-void Evaluator::fail(const Instruction* at, const ValueError& error) {
+void Evaluator::fail(const ValueError& error) {
   const auto name_at = [&](const Origin& origin) {
     return origin.declaration == kNone ? "" : heap.symbols()[origin.declaration];
   };
-  const Origin& origin = program_->origins[static_cast<std::size_t>(at - code_)];
+  const Origin& origin = program_->origins[static_cast<std::size_t>(at_ - code_)];
   RunError located(error, origin.span, name_at(origin));
   // The innermost call that is still open, and the outermost, which is where the step began.
   std::vector<Address> calls;
@@ -102,7 +100,6 @@ void Evaluator::check_counts() const {
   }
 }
 
-// A loop is its count so far, its length, and its first number or its list.
 void Evaluator::begin_range(Value* loop, Value first, Value last) const {
   const std::int64_t from = need_whole(heap, first, "a range");
   const std::int64_t to = need_whole(heap, last, "a range");
@@ -118,10 +115,16 @@ void Evaluator::begin_range(Value* loop, Value first, Value last) const {
   loop[2] = first;
 }
 
+void Evaluator::begin_each(Value* loop, Value list) const {
+  loop[0] = Value::small(0);
+  loop[1] = Value::small(std::ssize(need_list(heap, list, "'in'")));
+  loop[2] = list;
+}
+
 Value Evaluator::end_list(Value start) {
   const auto first = static_cast<std::size_t>(start.as_small());
   const Value list = heap.list({items_.data() + first, items_.size() - first});
-  items_.resize(first);
+  items_.truncate(first);
   return list;
 }
 

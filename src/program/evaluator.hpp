@@ -33,7 +33,7 @@ struct Operands {
   const Value* constants;
 
   static Value read(Operand operand, const Value* registers, const Value* constants) {
-    return *(operand >= 0 ? registers + operand : constants + ~operand);
+    return operand >= 0 ? registers[operand] : constants[~std::ptrdiff_t{operand}];
   }
   Value operator[](std::size_t index) const { return read(list[index], registers, constants); }
   // The variables of a process are always in registers.
@@ -42,8 +42,8 @@ struct Operands {
   }
 };
 
-// A sink gives `Value now()`, and `void poll()`, which is called now and then in a long evaluation and may
-// collect garbage or throw. It also has one function for each Op from Rate onwards.
+// A sink gives its `evaluator()`, `Value now()`, and `void poll()`, which is called now and then in a long
+// evaluation and may collect garbage or throw. It also has one function for each Op from Rate onwards.
 class Evaluator {
  public:
   explicit Evaluator(const Program& program);
@@ -73,18 +73,46 @@ class Evaluator {
  private:
   static constexpr std::uint64_t kPollEvery = 4096;
 
-  [[noreturn]] void fail(const Instruction* at, const ValueError& error);
+  template <class Sink>
+  class Handlers;
+
+  [[noreturn]] void fail(const ValueError& error);
+
+  void push_call(const Instruction* call) {
+    const auto base = static_cast<std::size_t>(registers_ - stack_.data() + call->b);
+    if (base + program_->registers > stack_.size()) [[unlikely]]
+      stack_.resize(base + program_->registers);
+    registers_ = stack_.data() + base;
+    returns_.push_back(static_cast<Address>(call - code_));
+  }
+  // The instruction after the latest call, or null if there is no caller to go back to.
+  const Instruction* go_back() {
+    if (returns_.empty()) return nullptr;
+    const Instruction* const call = code_ + returns_.pop_back();
+    registers_ -= call->b;
+    return call + 1;
+  }
+
+  // A loop is four registers: its count so far, its length, its first number or its list, and its item.
   void begin_range(Value* loop, Value first, Value last) const;
+  void begin_each(Value* loop, Value list) const;
+  bool next_round(Value* loop) {
+    if (loop[0] == loop[1]) return false;
+    const std::int64_t done = loop[0].as_small();
+    loop[0] = Value::small(done + 1);
+    loop[3] = loop[2].is_list() ? heap.items(loop[2])[static_cast<std::size_t>(done)]
+                                : heap.whole(heap.as_whole(loop[2]) + done);
+    return true;
+  }
+
+  std::span<const Value> push_values(Operands operands, std::int32_t count) {
+    Value* const first = items_.extend(static_cast<std::size_t>(count));
+    for (std::int32_t i = 0; i < count; ++i) first[i] = operands[i];
+    return {first, items_.end()};
+  }
+  void pop_values(std::int32_t count) { items_.truncate(items_.size() - static_cast<std::size_t>(count)); }
   Value end_list(Value start);
   bool ordered(const Instruction& jump, Value left, Value right);
-  template <class Use>
-  Value with_values(Operands operands, std::int32_t count, const Use& use) {
-    const std::size_t first = items_.size();
-    for (std::int32_t i = 0; i < count; ++i) items_.push_back(operands[i]);
-    const Value result = use(std::span<const Value>(items_.data() + first, items_.end()));
-    items_.resize(first);
-    return result;
-  }
   void check_counts() const;
   void shrink_stack();
 
@@ -92,6 +120,8 @@ class Evaluator {
   const Instruction* code_;
   const Operand* operands_;
   const Value* constants_;
+  const Instruction* at_ = nullptr;  // The latest that could have thrown.
+  Value* registers_ = nullptr;       // Of the innermost call, during a run.
   Buffer<Value> stack_;  // Stale registers are marked too, so each always holds a value that exists.
   Buffer<Address> returns_;
   Buffer<Value> items_;  // Of the lists being built.

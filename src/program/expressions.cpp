@@ -24,10 +24,10 @@ bool is_equality(OperatorKind kind) { return kind == OperatorKind::Equal || kind
 
 // The jump that is taken when `left kind right` has the wanted truth.
 Instruction comparison_jump(bool wanted, OperatorKind kind, Operand left, Operand right) {
-  const auto detail = static_cast<std::uint8_t>(kind);
   if (is_equality(kind)) {
-    return {(kind == OperatorKind::Equal) == wanted ? Op::JumpIfEqual : Op::JumpIfUnequal, detail, 0, left,
-            right};
+    return {.op = (kind == OperatorKind::Equal) == wanted ? Op::JumpIfEqual : Op::JumpIfUnequal,
+            .b = left,
+            .c = right};
   }
   bool strict = kind == OperatorKind::Less || kind == OperatorKind::Greater;
   if (kind == OperatorKind::Greater || kind == OperatorKind::GreaterEqual) std::swap(left, right);
@@ -35,7 +35,10 @@ Instruction comparison_jump(bool wanted, OperatorKind kind, Operand left, Operan
     std::swap(left, right);
     strict = !strict;
   }
-  return {strict ? Op::JumpUnlessLess : Op::JumpUnlessLessEqual, detail, 0, left, right};
+  return {.op = strict ? Op::JumpUnlessLess : Op::JumpUnlessLessEqual,
+          .detail = static_cast<std::uint8_t>(kind),
+          .b = left,
+          .c = right};
 }
 
 }  // namespace
@@ -102,7 +105,11 @@ void ExpressionCompiler::into(Operand target, ExprId id) {
     }
     case ExprKind::Negate: {
       const auto detail = static_cast<std::uint8_t>(OperatorKind::Subtract);
-      out_.emit({Op::Subtract, detail, target, out_.constant(Value::small(0)), value(operands[0])},
+      out_.emit({.op = Op::Subtract,
+                 .detail = detail,
+                 .a = target,
+                 .b = out_.constant(Value::small(0)),
+                 .c = value(operands[0])},
                 expr.span);
       break;
     }
@@ -141,8 +148,11 @@ void ExpressionCompiler::into(Operand target, ExprId id) {
       if (builtin == Builtin::Sort) announce(Comparing::ItemsInOrder, arguments[0], arguments[0], expr.span);
       if (builtin == Builtin::Contains || builtin == Builtin::Remove)
         announce(Comparing::ItemsWithValue, arguments[0], arguments[1], expr.span);
-      out_.emit({Op::Builtin, static_cast<std::uint8_t>(expr.target), target,
-                 static_cast<std::int32_t>(arguments.size()), out_.operand_list(arguments)},
+      out_.emit({.op = Op::Builtin,
+                 .detail = static_cast<std::uint8_t>(expr.target),
+                 .a = target,
+                 .b = static_cast<std::int32_t>(arguments.size()),
+                 .c = out_.operand_list(arguments)},
                 expr.span);
       break;
     }
@@ -180,7 +190,9 @@ void ExpressionCompiler::chain(Operand target, const Expr& expr) {
     const OperatorKind kind = operators[i].kind;
     const Operand right = value(operands[i + 1]);
     if (is_equality(kind)) announce(Comparing::Values, left, right, operators[i].span);
-    out_.emit({op_for(kind), static_cast<std::uint8_t>(kind), target, left, right}, operators[i].span);
+    out_.emit(
+        {.op = op_for(kind), .detail = static_cast<std::uint8_t>(kind), .a = target, .b = left, .c = right},
+        operators[i].span);
     left = target;
     out_.top = target + 1;
   }
@@ -207,14 +219,14 @@ void ExpressionCompiler::list(Operand target, ExprId id) {
   } else if (expr.kind == ExprKind::Range) {
     const Loop loop = begin_loop(id);
     append(loop.item);
-    end_loop(loop.next);
+    end_loop(loop.start);
   } else {
     const Loop loop = begin_loop(operands[1]);
     out_.bind(expr.target, loop.item);
     const auto skipped = operands.size() > 2 ? condition(operands[2]) : std::vector<Address>();
     append(value(operands[0]));
     land(skipped);
-    end_loop(loop.next);
+    end_loop(loop.start);
   }
   out_.emit({.op = Op::EndList, .a = target}, expr.span);
 }
@@ -229,12 +241,14 @@ ExpressionCompiler::Loop ExpressionCompiler::begin_loop(ExprId over) {
     out_.emit({.op = Op::BeginEach, .a = state, .b = value(over)}, expr.span);
   }
   out_.top = state + 4;
-  return {out_.emit({.op = Op::Next, .b = state}, expr.span), state + 3};
+  return {out_.emit({.op = Op::Jump, .b = state}, expr.span), state + 3};
 }
 
-void ExpressionCompiler::end_loop(Address next) {
-  out_.emit({.op = Op::Jump, .a = static_cast<std::int32_t>(next)}, out_.program.origins[next].span);
-  out_.land(next);
+// A loop begins with a jump to its end, so that each round takes one jump.
+void ExpressionCompiler::end_loop(Address start) {
+  out_.land(start);
+  out_.emit({.op = Op::Next, .a = static_cast<std::int32_t>(start + 1), .b = out_.program.code[start].b},
+            out_.program.origins[start].span);
 }
 
 std::vector<Address> ExpressionCompiler::condition(ExprId id) {
@@ -257,7 +271,8 @@ void ExpressionCompiler::jump_if(bool wanted, ExprId id, std::vector<Address>& j
     jumps.push_back(
         out_.emit(comparison_jump(wanted, *kind, sides[0], sides[1]), terms_.operators(expr)[0].span));
   } else {
-    jumps.push_back(out_.emit({Op::JumpIf, static_cast<std::uint8_t>(wanted), 0, value(id)}, expr.span));
+    jumps.push_back(out_.emit({.op = Op::JumpIf, .detail = static_cast<std::uint8_t>(wanted), .b = value(id)},
+                              expr.span));
   }
   out_.top = top;
 }
@@ -275,7 +290,7 @@ void ExpressionCompiler::jump_on_logic(bool wanted, const Expr& chain, std::vect
 
 void ExpressionCompiler::announce(Comparing how, Operand left, Operand right, Span span) {
   if (out_.program.has_environment)
-    out_.emit({Op::Compare, static_cast<std::uint8_t>(how), 0, left, right}, span);
+    out_.emit({.op = Op::Compare, .detail = static_cast<std::uint8_t>(how), .b = left, .c = right}, span);
 }
 
 void ExpressionCompiler::land(const std::vector<Address>& jumps) {

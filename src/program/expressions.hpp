@@ -21,11 +21,11 @@ class ExpressionCompiler {
 
   // A loop over a range or a list. The body goes between these two calls.
   struct Loop {
-    Address next;
+    Address start;
     Operand item;
   };
   Loop begin_loop(ExprId over);
-  void end_loop(Address next);
+  void end_loop(Address start);
 
  private:
   void into(Operand target, ExprId id);

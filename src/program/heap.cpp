@@ -67,14 +67,15 @@ NameId Heap::append_name(Name name) {
 }
 
 Arena::Handle Heap::allocate(Shape shape, std::span<const Value> items) {
-  std::uint64_t newest = 0;
-  if (shape != Shape::LargeWhole) {
-    for (const Value item : items) newest = std::max(newest, serial(item));
-  }
   const auto size = static_cast<std::uint32_t>(items.size());
   const Arena::Handle object = objects_.allocate(kHeaderWords + size);
+  Value* copy = objects_.at<Value>(object + kHeaderWords);
+  std::uint64_t newest = 0;
+  for (const Value item : items) {
+    *copy++ = item;
+    if (!item.is_small() && shape != Shape::LargeWhole) newest = std::max(newest, serial(item));
+  }
   header(object) = Header{size, shape, false, kSilent, newest};
-  std::ranges::copy(items, objects_.at<Value>(object + kHeaderWords));
   return object;
 }
 
@@ -88,7 +89,7 @@ void Heap::place(Entry entry) {
 void Heap::place(const Channel& channel) {
   if (channel.name == kSilent) return;
   std::size_t slot = channel_hash(channel.base, channel.index);
-  while (channels_[slot &= channels_.size() - 1].name != kSilent) ++slot;
+  while (channels_[slot &= channels_.size() - 1].name != kSilent) slot += kChannelStride;
   channels_[slot] = channel;
 }
 

@@ -41,12 +41,17 @@ class Heap {
   NameId add_public(Symbol symbol);
   NameId fresh(Symbol symbol) { return add_name({++last_serial_, symbol, NameKind::Private}); }
   NameId indexed(NameId base, Value index) {
+    const NameId known = find_indexed(base, index);
+    return known != kSilent ? known : add_indexed(base, index);
+  }
+  // Gives kSilent for one that has not been made.
+  [[nodiscard]] NameId find_indexed(NameId base, Value index) const {
     const std::size_t mask = channels_.size() - 1;
     for (std::size_t slot = channel_hash(base, index) & mask; channels_[slot].name != kSilent;
-         slot = (slot + 1) & mask) {
+         slot = (slot + kChannelStride) & mask) {
       if (channels_[slot].index == index && channels_[slot].base == base) return channels_[slot].name;
     }
-    return add_indexed(base, index);
+    return kSilent;
   }
 
   [[nodiscard]] NameKind kind(NameId name) const { return names_[name].kind; }
@@ -112,9 +117,14 @@ class Heap {
     NameId base = kSilent;
     NameId name = kSilent;
   };
+  // Models tend to go through a family of channels in order, so a run of neighbouring indexes has
+  // neighbouring slots. A search strides past such a run.
+  static constexpr std::uint64_t kChannelRun = 64;
+  static constexpr std::size_t kChannelStride = kChannelRun + 3;
   static std::size_t channel_hash(NameId base, Value index) {
-    return ((index.bits() ^ index.bits() >> 32U) * 0x9E3779B97F4A7C15ULL + base * 0xD6E8FEB86659FD93ULL) >>
-           32U;
+    const std::uint64_t run = index.bits() / kChannelRun;
+    const std::uint64_t hash = (run ^ run >> 29U) * 0x9E3779B97F4A7C15ULL + base * 0xD6E8FEB86659FD93ULL;
+    return (hash >> 32U) + index.bits() % kChannelRun;
   }
   static constexpr std::uint32_t kHeaderWords = sizeof(Header) / sizeof(Value);
 

@@ -164,7 +164,8 @@ Value obstacle(Heap& heap, Value left, Value right) {
 }
 
 std::weak_ordering compare_values(const Heap& heap, Value left, Value right) {
-  std::vector<std::pair<Value, Value>> to_compare;
+  thread_local std::vector<std::pair<Value, Value>> to_compare;
+  to_compare.clear();
   for (;; to_compare.pop_back()) {
     std::weak_ordering order = sort_rank(heap, left) <=> sort_rank(heap, right);
     if (std::is_neq(order)) return order;
@@ -180,7 +181,10 @@ std::weak_ordering compare_values(const Heap& heap, Value left, Value right) {
       const auto a = heap.items(left);
       const auto b = heap.items(right);
       to_compare.emplace_back(Value::small(std::ssize(a)), Value::small(std::ssize(b)));
-      for (std::size_t i = std::min(a.size(), b.size()); i-- > 0;) to_compare.emplace_back(a[i], b[i]);
+      const auto [x, y] = std::ranges::mismatch(a, b);
+      if (x != a.end() && y != b.end() && Value::both_small(*x, *y)) return x->as_small() <=> y->as_small();
+      for (auto i = std::min(std::ssize(a), std::ssize(b)); i-- > x - a.begin();)
+        to_compare.emplace_back(a[i], b[i]);
     } else if (heap.kind(left.id()) == Heap::NameKind::Indexed) {
       to_compare.emplace_back(heap.index(left.id()), heap.index(right.id()));
       to_compare.emplace_back(Value::name(heap.base(left.id())), Value::name(heap.base(right.id())));

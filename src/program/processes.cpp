@@ -101,15 +101,18 @@ class ProcessCompiler {
       const auto message = expressions_.values(prefix.arguments);
       const bool last =
           prefix.kind == ProcessKind::Output && terms_.processes[prefix.next].kind == ProcessKind::Nil;
-      out_.emit({Op::Post, static_cast<std::uint8_t>(last), 0, static_cast<std::int32_t>(message.size()),
-                 out_.operand_list(message)},
+      out_.emit({.op = Op::Post,
+                 .detail = static_cast<std::uint8_t>(last),
+                 .b = static_cast<std::int32_t>(message.size()),
+                 .c = out_.operand_list(message)},
                 prefix.span);
       if (last) return;
       out_.top = top;
     }
     for (const BinderId binder : terms_.ids(prefix.binders)) out_.bind(binder, out_.take_registers());
     if (prefix.kind == ProcessKind::Draw) {
-      out_.emit({Op::Draw, static_cast<std::uint8_t>(prefix.distribution), out_.top - 1}, prefix.span);
+      out_.emit({.op = Op::Draw, .detail = static_cast<std::uint8_t>(prefix.distribution), .a = out_.top - 1},
+                prefix.span);
     }
     process(prefix.next, true);
   }
@@ -263,7 +266,7 @@ class ProcessCompiler {
     const auto loop = expressions_.begin_loop(term.subject);
     out_.bind(terms_.ids(term.binders)[0], loop.item);
     if (is_choice) chain.then_emit(Op::EndChoice);
-    chain.closings.push_back({Closing::Kind::EndLoop, loop.next});
+    chain.closings.push_back({Closing::Kind::EndLoop, loop.start});
     if (is_choice) chain.then_emit(Op::EndBranch);
   }
 
@@ -294,7 +297,11 @@ class ProcessCompiler {
       }
       const auto arity = static_cast<std::int32_t>(program_.branches_of(site)[0].arity);
       const Op op = !site.simple ? Op::Wait : site.inputs == 0 ? Op::WaitToSend : Op::WaitToReceive;
-      out_.emit({op, static_cast<std::uint8_t>(chain.tail), number, arity, out_.operand_list(operands)},
+      out_.emit({.op = op,
+                 .detail = static_cast<std::uint8_t>(chain.tail),
+                 .a = number,
+                 .b = arity,
+                 .c = out_.operand_list(operands)},
                 term.span);
     }
   }

@@ -10,74 +10,11 @@
 
 #include "analysis/model.hpp"
 #include "program/heap.hpp"
+#include "program/instruction.hpp"
 
 namespace nupi {
 
 using SiteId = std::uint32_t;
-using Address = std::uint32_t;  // Of an instruction.
-
-// A register if it is 0 or more, else the constant at its complement.
-using Operand = std::int32_t;
-
-// "r[a]" is a register, "b" and "c" are operands, and "list c" is a run of Program::operands.
-enum class Op : std::uint8_t {
-  Move,  // r[a] = b
-  Add,   // r[a] = b + c. These five have a quick path for small whole numbers.
-  Subtract,
-  Multiply,
-  FloorDivide,
-  Modulo,
-  Operate,    // r[a] = b <OperatorKind in `detail`> c
-  Index,      // r[a] = b[c]
-  Builtin,    // r[a] = <Builtin in `detail`>(the b operands of list c)
-  Now,        // r[a] = now
-  BeginList,  // r[a] remembers where the list starts
-  Append,     // b joins the list
-  EndList,    // r[a] = the list
-  Obstacle,   // r[a] = the channel on which a match of b and c waits, or false if it can never come true
-
-  Jump,         // to a
-  JumpIfEqual,  // to a if b = c
-  JumpIfUnequal,
-  JumpUnlessLess,  // to a unless b < c; `detail` is the OperatorKind as written
-  JumpUnlessLessEqual,
-  JumpIf,      // to a if b, which must be a boolean, equals `detail`
-  BeginRange,  // r[a..a+2] become a loop over b..c
-  BeginEach,   // r[a..a+2] become a loop over the list b
-  Next,        // to a if the loop at r[b] is over; else r[b+3] = its next item
-  Call,        // to a, with the registers from r[b] as the callee's; a function's result is r[b]
-  TailCall,    // to a, with the arguments already in place
-  Return,
-  ReturnValue,  // b
-
-  New,         // r[a] = a private name with the Symbol b
-  Rate,        // the name b has the rate c
-  Compare,     // b is about to be compared, with c or within itself, as the Comparing in `detail` says
-  Enter,       // definition a is called with the b operands of list c
-  Post,        // the message is the b operands of list c; `detail` ends the block
-  Draw,        // r[a] = a draw from the Distribution in `detail`, with the message as its arguments
-  Wait,        // at site a; list c has its variables, then each branch's subject; `detail` adds a Return
-  WaitToSend,  // the same at a simple site; b is the branch's arity
-  WaitToReceive,
-  Split,  // parallel parts follow
-  BeginChoice,
-  EndBranch,
-  EndChoice,
-  BeginSequence,
-  EndSequence,  // to a if the right side must wait, at site b with the variables of list c
-  BeginCopy,    // of the replication at site a, with the variables of list c
-  EndCopy,
-};
-
-enum class Comparing : std::uint8_t { Values, ItemsWithValue, ItemsInOrder };
-
-struct Instruction {
-  Op op = Op::Return;
-  std::uint8_t detail = 0;
-  std::int32_t a = 0;
-  std::int32_t b = 0;
-  std::int32_t c = 0;
-};
 
 enum class BranchKind : std::uint8_t { Output, Input, Tau, RatedTau, After, Draw };
 
@@ -113,6 +50,7 @@ struct Site {
   bool uniform = false;      // All processes here are alike, so a count can stand for them.
   bool simple = false;       // One input or output, neither counted nor uniform. `entry` is its branch's.
   bool stays = false;        // Of a simple site's branch.
+  bool fleeting = false;     // Simple, and does not stay.
   bool is_match = false;     // A false match, as an input that nothing meets. `entry` tries it again.
   std::uint16_t inputs = 0;  // A bit for each branch that is an input.
   Slice variables;           // In Program::variables.
@@ -141,7 +79,8 @@ struct Program {
   std::vector<Instruction> code;
   std::vector<Origin> origins;  // One for each instruction.
   std::vector<Operand> operands;
-  std::uint32_t registers = 1;  // The most that any block uses.
+  std::uint32_t registers = 1;        // The most that any block uses.
+  std::uint32_t longest_message = 0;  // Of an output or a draw.
 
   std::vector<Site> sites;
   std::vector<Branch> branches;
@@ -166,6 +105,9 @@ struct Program {
   }
   [[nodiscard]] std::span<const BinderId> variables_of(const Site& site) const {
     return std::span(variables).subspan(site.variables.first, site.variables.size);
+  }
+  [[nodiscard]] std::span<const SiteId> yields_of(const Branch& branch) const {
+    return std::span(yields).subspan(branch.yields->first, branch.yields->size);
   }
   [[nodiscard]] Span span_of(ProcessId term) const { return model->terms.processes[term].span; }
   [[nodiscard]] const std::string& name_of(DefinitionId definition) const {

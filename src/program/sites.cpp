@@ -248,6 +248,7 @@ class SiteFinder {
       site.simple = site.branches.size == 1 && !site.uniform && !site.counted &&
                     program_.branches_of(site)[0].kind <= BranchKind::Input;
       site.stays = site.simple && program_.branches_of(site)[0].stays;
+      site.fleeting = site.simple && !site.stays;
       site.variables.first = first;
       first += std::exchange(site.variables.size, 0);
     }

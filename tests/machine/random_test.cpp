@@ -8,7 +8,7 @@ TEST_CASE("the first draws of successive streams are exponential, tail included"
   std::array<int, kPoints.size()> above{};
   nupi::Random random(1);
   for (int stream = 0; stream < kDraws; ++stream) {
-    random.begin_stream(stream);
+    random = random.stream(stream);
     const double x = random.exponential();
     for (std::size_t i = 0; i < kPoints.size() && x > kPoints[i]; ++i) ++above[i];
   }
