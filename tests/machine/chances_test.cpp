@@ -5,6 +5,7 @@
 #include "support/catch.hpp"
 #include "support/random_model.hpp"
 #include "support/run.hpp"
+#include "support/seeds.hpp"
 
 namespace nupi::test {
 namespace {
@@ -91,7 +92,7 @@ TEST_CASE("random models end as often in each way as the reference says") {
   constexpr std::uint32_t kModels = 600;
   constexpr int kRuns = 300;
   std::uint32_t judged = 0;
-  for (std::uint32_t seed = 0; seed < kModels; ++seed) {
+  for (const std::uint32_t seed : seeds(kModels)) {
     const std::string text = random_model(seed);
     INFO("random model " << seed << ":\n" << text);
     const Runner runner(model_from_text(text));

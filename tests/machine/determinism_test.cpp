@@ -4,6 +4,7 @@
 #include "support/catch.hpp"
 #include "support/random_model.hpp"
 #include "support/run.hpp"
+#include "support/seeds.hpp"
 
 namespace nupi::test {
 namespace {
@@ -28,7 +29,7 @@ std::string story(const std::string& text, std::uint64_t seed, Driver drive) {
 }
 
 void check_same_as_straight(Driver drive) {
-  for (std::uint32_t seed = 0; seed < kModels; ++seed) {
+  for (const std::uint32_t seed : seeds(kModels)) {
     const std::string text = random_model(seed);
     INFO("random model " << seed << ":\n" << text);
     CHECK(story(text, 1, drive) == story(text, 1, straight));
@@ -49,7 +50,7 @@ TEST_CASE("the same seed gives the same run") { check_same_as_straight(straight)
 
 TEST_CASE("another seed mostly gives another run") {
   std::uint32_t different = 0;
-  for (std::uint32_t seed = 0; seed < kModels; ++seed)
+  for (const std::uint32_t seed : seeds(kModels))
     if (story(random_model(seed), 1, straight) != story(random_model(seed), 2, straight)) ++different;
   CHECK(different > kModels / 2);
 }

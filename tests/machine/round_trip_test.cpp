@@ -3,6 +3,7 @@
 #include "support/case_file.hpp"
 #include "support/catch.hpp"
 #include "support/random_model.hpp"
+#include "support/seeds.hpp"
 
 namespace nupi::test {
 namespace {
@@ -32,7 +33,7 @@ TEST_CASE("each case means the same once it is shown") {
 }
 
 TEST_CASE("random models mean the same once they are shown") {
-  for (std::uint32_t seed = 0; seed < 300; ++seed) {
+  for (const std::uint32_t seed : seeds(300)) {
     const std::string text = random_model(seed);
     INFO(text);
     check_round_trip(model_from_text(text));
