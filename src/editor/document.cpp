@@ -6,6 +6,7 @@
 #include "analysis/builtins.hpp"
 #include "analysis/imports.hpp"
 #include "analysis/report.hpp"
+#include "editor/blocks.hpp"
 #include "editor/keywords.hpp"
 #include "syntax/parser/reader.hpp"
 #include "syntax/unicode.hpp"
@@ -14,10 +15,6 @@ namespace nupi::editor {
 namespace {
 
 constexpr std::size_t kMostLinesShown = 20;
-
-bool covers(Span outer, Span inner) {
-  return outer.file == inner.file && outer.begin <= inner.begin && inner.end <= outer.end;
-}
 
 std::string first_lines(std::string_view text) {
   std::size_t end = 0;
@@ -122,36 +119,23 @@ std::optional<Meaning> Document::meaning(std::uint32_t offset) {
   const std::string name = composed(sources().text(word));
   const Symbol symbol = model.terms.symbols.find(name);
   if (symbol == kNone) return std::nullopt;
-  if (auto need = of_need(word, symbol)) return need;
+  if (auto part = block_meaning(model, word, symbol)) return part;
   // By place, since the call of a state goes by a longer name.
   for (const Process& call : model.terms.processes) {
     if (call.kind != ProcessKind::Call || call.span.file != kFile || call.span.begin != word.begin) continue;
     const Entry* callee = entry_at(model.definitions[call.target].span);
-    if (callee != nullptr && callee->name == name) return of_entry(word, callee);
+    if (callee != nullptr && is_usable(callee->kind) && callee->name == name) return of_entry(word, callee);
   }
   for (const Binder& binder : model.terms.binders) {
     if (binder.name == symbol && binder.span == word) return of_variable(word, word);
   }
   // An operand is made before what holds it, so the innermost comes first.
   for (const Expr& expr : model.terms.exprs) {
-    if (expr.name == symbol && covers(expr.span, word)) return of_expression(word, expr);
+    // A test's own words stay unresolved, beside the copies that its harness uses.
+    if (expr.name == symbol && expr.kind != ExprKind::Identifier && covers(expr.span, word))
+      return of_expression(word, expr);
   }
   return of_entry(word, find_entry(name, std::nullopt));
-}
-
-// An agent's links and properties cannot be bound again inside it, so the name decides.
-std::optional<Meaning> Document::of_need(Span word, Symbol name) const {
-  const Model& model = loaded_.model;
-  for (const AgentBlock& agent : model.blocks.agents) {
-    const auto need = std::ranges::find(agent.needs, name, &AgentNeed::name);
-    if (!covers(agent.whole, word) || need == agent.needs.end()) continue;
-    const std::string_view what = need->kind == AgentNeed::Kind::Input    ? "An input"
-                                  : need->kind == AgentNeed::Kind::Output ? "An output"
-                                                                          : "A property";
-    return Meaning{word, need->span, model.terms.symbols[name],
-                   fmt::format("{} of the agent {}.", what, model.terms.symbols[agent.name])};
-  }
-  return std::nullopt;
 }
 
 std::optional<Meaning> Document::of_expression(Span word, const Expr& expr) {
@@ -159,7 +143,8 @@ std::optional<Meaning> Document::of_expression(Span word, const Expr& expr) {
   const std::string& name = model.terms.symbols[expr.name];
   switch (expr.kind) {
     case ExprKind::Text: return std::nullopt;
-    case ExprKind::Variable: return of_variable(word, model.terms.binders[expr.target].span);
+    case ExprKind::Variable:
+      return of_variable(word, written_binder(model, model.terms.binders[expr.target], word));
     case ExprKind::Public: return of_public_name(word, expr.name);
     case ExprKind::Param: return of_entry(word, entry_at(model.params[expr.target].span));
     case ExprKind::FunctionCall: return of_entry(word, entry_at(model.functions[expr.target].span));
@@ -207,7 +192,8 @@ Meaning Document::of_public_name(Span word, Symbol name) {
   Span first = word;
   std::size_t uses = 0;
   for (const Expr& expr : model.terms.exprs) {
-    if (expr.kind != ExprKind::Public || expr.name != name) continue;
+    if (expr.kind != ExprKind::Public || expr.name != name || composed(sources().text(expr.span)) != text)
+      continue;
     first = std::min(first, expr.span);
     ++uses;
   }

@@ -6,17 +6,10 @@
 #include <optional>
 
 #include "analysis/load.hpp"
+#include "editor/meaning.hpp"
 #include "editor/outline.hpp"
 
 namespace nupi::editor {
-
-// What a name stands for.
-struct Meaning {
-  Span name;         // Where it was asked about.
-  Span declared;     // Has no file for a built-in.
-  std::string code;  // .pi text
-  std::string remark;
-};
 
 struct Completion {
   Kind kind = Kind::Keyword;
@@ -44,7 +37,6 @@ class Document {
   const Entry* entry_at(Span span);
   const Entry* find_entry(std::string_view name, std::optional<Kind> kind);
 
-  [[nodiscard]] std::optional<Meaning> of_need(Span word, Symbol name) const;
   std::optional<Meaning> of_expression(Span word, const Expr& expr);
   std::optional<Meaning> of_entry(Span word, const Entry* entry) const;
   Meaning of_variable(Span word, Span binder);

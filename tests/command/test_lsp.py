@@ -26,10 +26,13 @@ agent 乙 {
   state 响 = tau.等 // second
   state 等 = 铃<>.响
 }
+scheme 屋 { 左 = 甲  右 = 乙  右.铃 -> 左.门 }
 test "rings" {
-  run 乙
+  new 钥匙
+  run 乙 | 钥匙<>
   expect 铃<>
 }
+import "lib/loader.pi"
 """
 
 
@@ -140,8 +143,9 @@ class Lsp(CommandTest):
         self.open(BLOCKS)
         symbols = self.ask("documentSymbol")
         outline = [(symbol["name"], [state["name"] for state in symbol["children"]]) for symbol in symbols]
-        self.assertEqual(outline, [("甲", ["等"]), ("乙", ["响", "等"]), ('"rings"', [])])
-        for use, declared in [("等 //", "等 = 铃"), ("乙\n", "乙 {"), ("铃<>.", "铃 behaviour")]:
+        self.assertEqual(outline, [("甲", ["等"]), ("乙", ["响", "等"]), ("屋", []), ('"rings"', [])])
+        for use, declared in [("等 //", "等 = 铃"), ("乙 |", "乙 {"), ("铃<>.", "铃 behaviour"), ("左.", "左 ="),
+                              ("门 }", "门 behaviour"), ("钥匙<", "钥匙\n")]:
             found = self.ask("definition", position(BLOCKS, use))
             self.assertEqual(found["range"]["start"], position(BLOCKS, declared))
         for at, offered in [("outputs", {"accepts", "铃"}), ("tau", {"state", "铃"}), ("expect", {"within"})]:
