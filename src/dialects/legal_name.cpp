@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "syntax/parser/reader.hpp"
+#include "syntax/tokens.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi {

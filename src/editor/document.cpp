@@ -8,7 +8,7 @@
 #include "analysis/report.hpp"
 #include "editor/blocks.hpp"
 #include "editor/keywords.hpp"
-#include "syntax/parser/reader.hpp"
+#include "syntax/tokens.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi::editor {

@@ -78,7 +78,7 @@ bool may_compute_long(const Model& model) {
 
 std::atomic<bool>& watchdog() {
   static_cast<void>(std::signal(SIGVTALRM, [](int) { time_is_up = true; }));
-  const itimerval timer{.it_value = {.tv_usec = 100'000}};
+  const itimerval timer{.it_interval = {.tv_usec = 5'000}, .it_value = {.tv_usec = 100'000}};
   ::setitimer(ITIMER_VIRTUAL, &timer, nullptr);
   time_is_up = false;
   return time_is_up;

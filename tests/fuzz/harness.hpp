@@ -23,7 +23,8 @@ std::shared_ptr<const Model> load_checked(const Input& input, const LoadOptions&
 // Whether the model's constants could take seconds to work out, as those of a legal model may.
 bool may_compute_long(const Model& model);
 
-// Stops a run after a tenth of a second of processor time from this call.
+// Stops a run after a tenth of a second of processor time from this call, and each later run soon after it
+// starts.
 std::atomic<bool>& watchdog();
 Limits small_limits();
 

@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "dialects/legal_name.hpp"
-#include "syntax/parser/explain.hpp"
-#include "syntax/parser/reader.hpp"
+#include "syntax/tokens.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi::calculus {

@@ -10,7 +10,7 @@ namespace nupi::uml {
 
 class Names {
  public:
-  // Starts with the language's reserved words and the translation's own as taken.
+  // The translation's own words are taken from the start, and no reserved word is given out.
   Names();
 
   void reserve(const std::string& name) { taken_.insert(name); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "syntax/parser/explain.hpp"
+#include "syntax/tokens.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi::uml {

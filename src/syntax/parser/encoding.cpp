@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "syntax/parser/explain.hpp"
+#include "syntax/parser/builder.hpp"
+#include "syntax/tokens.hpp"
 #include "syntax/unicode.hpp"
 
 namespace nupi::parser {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "syntax/parser/builder.hpp"
+#include "syntax/tokens.hpp"
 
 namespace nupi::parser {
 
@@ -10,12 +11,7 @@ std::uint32_t read_declaration(Builder& builder, std::uint32_t offset);
 ExprId read_expression(Builder& builder);
 ExprId read_formula(Builder& builder);
 
-// Each of these gives the size of what the text starts with, or 0.
-std::uint32_t gap_size(std::string_view text);
-std::uint32_t word_size(std::string_view text);
-std::uint32_t number_size(std::string_view text);
-std::uint32_t quoted_size(std::string_view text);
-std::uint32_t reserved_size(std::string_view text);
+// As those in tokens.hpp.
 std::uint32_t declaration_start_size(std::string_view text);
 // All that comes before the next declaration.
 std::uint32_t debris_size(std::string_view text);
