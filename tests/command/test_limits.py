@@ -59,8 +59,8 @@ class Limits(CommandTest):
             ("tau@1.1e100", BAD_INPUT, "bad-rate"),
             ("after(2e18).after(1.9e18)", FINE, None),
             ("after(2e18).after(2.1e18)", NO_ANSWER, "time-limit"),
-            ("!" * 1000 + "(a() + b()) | a<>", FINE, None),
-            ("!" * 1001 + "(a() + b()) | a<>", NO_ANSWER, "replication-too-deep"),
+            ("!" * 1000 + "a() | a<>", FINE, None),
+            ("!" * 1002 + "a() | a<>", NO_ANSWER, "replication-too-deep"),  # The innermost is a server.
             ("par i in 0..1000000000: 0", NO_ANSWER, "unfolding-limit"),
         ]:
             with self.subTest(body[-40:], status=status):
