@@ -12,9 +12,21 @@ constexpr std::uint64_t mix(std::uint64_t x) {
 }  // namespace
 
 bool Canonicaliser::arrange(const Particles& particles, Members members) {
+  start(particles, members, false);
+  return tied_;
+}
+
+std::optional<Symmetries> Canonicaliser::arrange_wiring(const Particles& particles, Members members) {
+  Symmetries symmetries = start(particles, members, true);
+  return given_up_ ? std::nullopt : std::optional(std::move(symmetries));
+}
+
+Symmetries Canonicaliser::start(const Particles& particles, Members members, bool only_wiring) {
   particles_ = &particles;
+  only_wiring_ = only_wiring;
+  tied_ = given_up_ = false;
   mapped_.clear();
-  if (members.size() == 1) return false;
+  if (members.size() == 1) return {};
   if (keys_.size() < particles.items.size()) {
     keys_.resize(particles.items.size());
     marks_.resize(particles.items.size());
@@ -30,19 +42,27 @@ bool Canonicaliser::arrange(const Particles& particles, Members members) {
   for (const std::uint32_t member : members) {
     for (const std::uint32_t name : names_of(member)) colours_[name] = 0;
   }
+  return solve(members);
+}
 
+// Refinement alone would need as many rounds as a ring or a chain is long. A walk or the distances need one.
+Symmetries Canonicaliser::solve(Members members) {
+  constexpr int kRoundOfDistances = 2;
+  if (members.size() == 1) return {};
   holders_.clear();
-  for (std::size_t classes = 0;; recolour(members)) {
+  std::size_t classes = 0;
+  for (int round = 0;; ++round) {
     const std::size_t before = std::exchange(classes, rekey(members));
     if (classes == members.size()) {
       sort_by_key(members);
-      return false;
+      return {};
     }
-    if (classes == before) break;
-    if (walk_from_anchor(members)) return false;
+    if (classes == before) return break_ties(members);
+    const Seen rarest = rarest_key();
+    if (rarest.count == 1 && walk_from_anchor(members, rarest.member)) return {};
+    recolour(members);
+    if (round == kRoundOfDistances) colour_by_distance(members, rarest.key);
   }
-  break_ties(members);
-  return true;
 }
 
 // Gives each particle a key from its shape and the colours of its names. Returns how many keys there are.
@@ -51,17 +71,14 @@ std::size_t Canonicaliser::rekey(Members members) {
   seen_.assign(mask + 1, {});
   std::size_t classes = 0;
   for (const std::uint32_t member : members) {
-    const Particle& particle = particles_->items[member];
-    std::uint64_t key = mix(particle.shape->id | std::uint64_t{particle.copies} << 32U) + marks_[member];
-    for (const std::uint32_t name : particles_->names_of(particle))
-      key = std::rotl(key, 23) * 5 + colours_[name];
+    std::uint64_t key = mix(content_of(member)) + marks_[member];
+    for (const std::uint32_t name : names_of(member)) key = std::rotl(key, 23) * 5 + colours_[name];
     key = keys_[member] = mix(key) | 1U;
 
     std::size_t slot = key >> 1U & mask;
     while (seen_[slot].key != 0 && seen_[slot].key != key) slot = (slot + 1) & mask;
-    const bool is_new = seen_[slot].key == 0;
-    classes += is_new ? 1 : 0;
-    seen_[slot] = {key, is_new ? member : kNone};
+    classes += seen_[slot].count == 0 ? 1 : 0;
+    seen_[slot] = {key, member, seen_[slot].count + 1};
   }
   return classes;
 }
@@ -84,10 +101,23 @@ void Canonicaliser::sort_by_key(Members members) {
   for (std::size_t i = 0; i < members.size(); ++i) members[i] = sorted_[i].second;
 }
 
-void Canonicaliser::link_holders(Members members) {
+Canonicaliser::Seen Canonicaliser::rarest_key() const {
+  // Less one, the count of an empty slot is the largest.
+  return *std::ranges::min_element(
+      seen_, {}, [](const Seen& seen) { return __uint128_t{seen.count - 1} << 64U | seen.key; });
+}
+
+void Canonicaliser::begin_walk(Members members) {
+  const bool linked = !holders_.empty();
   for (const std::uint32_t member : members) {
-    for (const std::uint32_t name : names_of(member)) first_holder_[name] = kNone;
+    placed_[member] = 0;
+    for (const std::uint32_t name : names_of(member)) {
+      followed_[name] = 0;
+      if (!linked) first_holder_[name] = kNone;
+    }
   }
+  order_.clear();
+  if (linked) return;
   for (const std::uint32_t member : members) {
     std::uint32_t hole = 0;
     for (const std::uint32_t name : names_of(member)) {
@@ -97,20 +127,32 @@ void Canonicaliser::link_holders(Members members) {
   }
 }
 
-// Breadth first from the unique particle with the least key. It fails where two holders of a name look alike.
-// Refinement would need as many rounds as a ring or a chain is long; this needs one.
-bool Canonicaliser::walk_from_anchor(Members members) {
-  Seen anchor{UINT64_MAX, kNone};
-  for (const Seen& seen : seen_) {
-    if (seen.key != 0 && seen.member != kNone && seen.key <= anchor.key) anchor = seen;
+// Adds to each name's colour how far it is from the particles with this key.
+void Canonicaliser::colour_by_distance(Members members, std::uint64_t key) {
+  begin_walk(members);
+  for (const std::uint32_t member : members) {
+    if (keys_[member] != key) continue;
+    order_.push_back(member);
+    placed_[member] = 1;
   }
-  if (anchor.member == kNone) return false;
-  if (holders_.empty()) link_holders(members);
-  for (const Holder& holder : holders_)
-    placed_[holder.member] = followed_[names_of(holder.member)[holder.hole]] = 0;
+  for (std::size_t next = 0, distance = 0; next < order_.size(); ++distance) {
+    for (const std::size_t end = order_.size(); next < end; ++next) {
+      for (const std::uint32_t name : names_of(order_[next])) {
+        if (fixed_[name] != 0 || std::exchange(followed_[name], 1) != 0) continue;
+        colours_[name] += mix(distance);
+        for (std::uint32_t at = first_holder_[name]; at != kNone; at = holders_[at].next) {
+          if (std::exchange(placed_[holders_[at].member], 1) == 0) order_.push_back(holders_[at].member);
+        }
+      }
+    }
+  }
+}
 
-  order_.assign(1, anchor.member);
-  placed_[anchor.member] = 1;
+// Breadth first from a unique particle. It fails where two holders of a name look alike.
+bool Canonicaliser::walk_from_anchor(Members members, std::uint32_t anchor) {
+  begin_walk(members);
+  order_.push_back(anchor);
+  placed_[anchor] = 1;
   for (std::size_t next = 0; order_.size() < members.size(); ++next) {
     for (const std::uint32_t name : names_of(order_[next])) {
       if (std::exchange(followed_[name], 1) != 0) continue;

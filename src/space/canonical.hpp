@@ -8,6 +8,7 @@
 #pragma once
 
 #include "space/particles.hpp"
+#include "space/symmetry.hpp"
 
 namespace nupi {
 
@@ -19,42 +20,68 @@ class Canonicaliser {
   bool arrange(const Particles& particles, Members members);
   // After `arrange`: for each particle, the first of those that a symmetry was found to map it to.
   [[nodiscard]] std::vector<std::uint32_t> orbits() const { return orbits_since(0); }
+  // Like `arrange`, but as if all shapes with as many holes were the same, and it lists all symmetries. It
+  // gives up where they are too many or too intricate, which depends only on the wiring.
+  std::optional<Symmetries> arrange_wiring(const Particles& particles, Members members);
 
  private:
   using Certificate = std::vector<std::uint64_t>;
+  struct Seen {
+    std::uint64_t key;
+    std::uint32_t member;  // One of those that have the key.
+    std::uint32_t count;
+  };
+  // The order that comes of singling out one particle.
+  struct Leaf {
+    std::uint32_t odd_one;
+    std::vector<std::uint32_t> order;
+    Certificate certificate;
+    Symmetries symmetries;
+  };
 
   [[nodiscard]] std::span<const std::uint32_t> names_of(std::uint32_t member) const {
     return particles_->names_of(particles_->items[member]);
   }
+  [[nodiscard]] std::uint64_t content_of(std::uint32_t member) const {
+    const Particle& particle = particles_->items[member];
+    return only_wiring_ ? particle.shape->header.holes : particle.content();
+  }
+  // The functions that return symmetries do so only for a wiring.
+  Symmetries start(const Particles& particles, Members members, bool only_wiring);
+  Symmetries solve(Members members);
   std::size_t rekey(Members members);
   void recolour(Members members);
   void sort_by_key(Members members);
-  bool walk_from_anchor(Members members);
-  void link_holders(Members members);
+  [[nodiscard]] Seen rarest_key() const;
+  void begin_walk(Members members);
+  bool walk_from_anchor(Members members, std::uint32_t anchor);
+  void colour_by_distance(Members members, std::uint64_t key);
 
-  void solve(Members members);
-  void break_ties(Members members);
+  Symmetries break_ties(Members members);
   std::vector<std::uint32_t> fix_unique_names(Members members);
   std::vector<Members> split(Members members);
-  void join(Members members, const std::vector<Members>& pieces);
-  void single_out(Members members);
+  Symmetries join(Members members, const std::vector<Members>& pieces);
+  Members smallest_tie(Members members);
+  Leaf single_out(Members members, std::uint32_t odd_one);
+  void try_orbits(Members members);
+  Symmetries try_all(Members members);
   Certificate certify(Members members);
   void note_automorphism(Members from, Members to);
   [[nodiscard]] std::vector<std::uint32_t> orbits_since(std::size_t first) const;
 
+  bool only_wiring_ = false;
+  bool tied_ = false;
+  bool given_up_ = false;
   const Particles* particles_ = nullptr;
   std::vector<std::uint64_t> keys_;     // By particle.
   std::vector<std::uint32_t> marks_;    // By particle: the depth at which it was singled out, or 0.
   std::vector<std::uint64_t> colours_;  // By name.
-  std::vector<std::uint8_t> fixed_;     // By name: its colour is its own, and stays.
+  std::vector<std::uint32_t> fixed_;    // By name: if its colour is its own, and stays, its rank among such.
+  std::uint32_t fixed_count_ = 0;
   std::uint32_t depth_ = 0;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> mapped_;  // By the automorphisms found.
 
   // Scratch space.
-  struct Seen {
-    std::uint64_t key;
-    std::uint32_t member;  // kNone if several have the key.
-  };
   struct Holder {
     std::uint32_t member;
     std::uint32_t hole;
@@ -68,29 +95,6 @@ class Canonicaliser {
   std::vector<std::uint8_t> placed_;
   std::vector<std::uint8_t> followed_;
   std::vector<std::uint32_t> numbers_;
-};
-
-// Union-find over 0..size-1, in which the smallest member stands for its set.
-class Partition {
- public:
-  void reset(std::size_t size) {
-    parents_.resize(size);
-    for (std::uint32_t i = 0; i < size; ++i) parents_[i] = i;
-  }
-  std::uint32_t find(std::uint32_t item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-  // Returns whether they were apart.
-  bool unite(std::uint32_t a, std::uint32_t b) {
-    a = find(a);
-    b = find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-    return a != b;
-  }
-
- private:
-  std::vector<std::uint32_t> parents_;
 };
 
 }  // namespace nupi

@@ -3,28 +3,20 @@
 
 namespace nupi {
 
-void Canonicaliser::solve(Members members) {
-  if (members.size() == 1) return;
-  for (std::size_t classes = 0;; recolour(members)) {
-    const std::size_t before = std::exchange(classes, rekey(members));
-    if (classes == members.size()) {
-      sort_by_key(members);
-      return;
-    }
-    if (classes == before) break;
-  }
-  break_ties(members);
-}
-
-void Canonicaliser::break_ties(Members members) {
+Symmetries Canonicaliser::break_ties(Members members) {
+  tied_ = true;
   const std::vector<std::uint32_t> fixed = fix_unique_names(members);
+  Symmetries symmetries;
   if (const std::vector<Members> pieces = split(members); pieces.size() > 1) {
-    for (const Members piece : pieces) solve(piece);
-    join(members, pieces);
+    symmetries = join(members, pieces);
+  } else if (only_wiring_) {
+    symmetries = try_all(members);
   } else {
-    single_out(members);
+    try_orbits(members);
   }
   for (const std::uint32_t name : fixed) fixed_[name] = 0;
+  fixed_count_ -= static_cast<std::uint32_t>(fixed.size());
+  return symmetries;
 }
 
 std::vector<std::uint32_t> Canonicaliser::fix_unique_names(Members members) {
@@ -42,7 +34,7 @@ std::vector<std::uint32_t> Canonicaliser::fix_unique_names(Members members) {
     if ((i > 0 && sorted_[i - 1].first == colour) ||
         (i + 1 < sorted_.size() && sorted_[i + 1].first == colour))
       continue;
-    fixed_[name] = 1;
+    fixed_[name] = ++fixed_count_;
     fixed.push_back(name);
   }
   return fixed;
@@ -74,23 +66,38 @@ std::vector<Canonicaliser::Members> Canonicaliser::split(Members members) {
   return pieces;
 }
 
-// Puts solved pieces in order. Equal ones can be swapped.
-void Canonicaliser::join(Members members, const std::vector<Members>& pieces) {
-  std::vector<std::pair<Certificate, Members>> certified;
-  certified.reserve(pieces.size());
-  for (const Members piece : pieces) certified.emplace_back(certify(piece), piece);
-  std::ranges::sort(certified, {}, [](const auto& entry) -> const Certificate& { return entry.first; });
+// Solves the pieces and puts them in order. Equal ones can be swapped.
+Symmetries Canonicaliser::join(Members members, const std::vector<Members>& pieces) {
+  struct Solved {
+    Members members;
+    Symmetries symmetries;
+    Certificate certificate;
+  };
+  std::vector<Solved> solved;
+  solved.reserve(pieces.size());
+  for (const Members piece : pieces) solved.push_back({piece, solve(piece), certify(piece)});
+  std::ranges::sort(solved, {}, &Solved::certificate);
+
+  Symmetries symmetries;
   order_.clear();
-  for (std::size_t i = 0; i < certified.size(); ++i) {
-    const auto& [certificate, piece] = certified[i];
-    if (i > 0 && certificate == certified[i - 1].first) note_automorphism(certified[i - 1].second, piece);
-    order_.insert(order_.end(), piece.begin(), piece.end());
+  for (std::size_t i = 0, first = 0; i < solved.size(); ++i) {
+    for (Symmetry& inner : solved[i].symmetries)
+      symmetries.emplace_back(std::move(inner)).first += static_cast<std::uint32_t>(order_.size());
+    order_.insert(order_.end(), solved[i].members.begin(), solved[i].members.end());
+    if (i + 1 < solved.size() && solved[i + 1].certificate == solved[i].certificate) {
+      note_automorphism(solved[i].members, solved[i + 1].members);
+      continue;
+    }
+    const auto count = static_cast<std::uint32_t>(i + 1 - std::exchange(first, i + 1));
+    const auto length = static_cast<std::uint32_t>(solved[i].members.size());
+    if (only_wiring_ && count > 1)
+      symmetries.push_back({static_cast<std::uint32_t>(order_.size()) - count * length, length, count});
   }
   std::ranges::copy(order_, members.begin());
+  return symmetries;
 }
 
-// Tries each particle of the smallest tie as the odd one, and keeps the order with the least certificate.
-void Canonicaliser::single_out(Members members) {
+Canonicaliser::Members Canonicaliser::smallest_tie(Members members) {
   sort_by_key(members);
   Members tie = members;
   for (auto first = members.begin(); first != members.end();) {
@@ -99,30 +106,34 @@ void Canonicaliser::single_out(Members members) {
     if (last - first > 1 && last - first < std::ssize(tie)) tie = {first, last};
     first = last;
   }
+  return tie;
+}
+
+Canonicaliser::Leaf Canonicaliser::single_out(Members members, std::uint32_t odd_one) {
   std::vector<std::pair<std::uint32_t, std::uint64_t>> colours;
   for (const std::uint32_t member : members) {
     for (const std::uint32_t name : names_of(member)) colours.emplace_back(name, colours_[name]);
   }
+  Leaf leaf{odd_one, {members.begin(), members.end()}};
+  marks_[odd_one] = ++depth_;
+  leaf.symmetries = solve(leaf.order);
+  leaf.certificate = certify(leaf.order);
+  marks_[odd_one] = 0;
+  --depth_;
+  for (const auto& [name, colour] : colours) colours_[name] = colour;
+  return leaf;
+}
 
-  struct Leaf {
-    std::uint32_t odd_one;
-    Certificate certificate;
-    std::vector<std::uint32_t> order;
-  };
+// Singles out a particle from each orbit of the smallest tie, and keeps the order with the least certificate.
+void Canonicaliser::try_orbits(Members members) {
   std::vector<Leaf> leaves;
   const std::size_t first_automorphism = mapped_.size();
   std::vector<std::uint32_t> orbits;
-  ++depth_;
-  for (const std::uint32_t candidate : tie) {
+  for (const std::uint32_t candidate : smallest_tie(members)) {
     if (std::ranges::any_of(leaves,
                             [&](const Leaf& leaf) { return orbits[leaf.odd_one] == orbits[candidate]; }))
       continue;
-    Leaf leaf{candidate, {}, {members.begin(), members.end()}};
-    marks_[candidate] = depth_;
-    solve(leaf.order);
-    leaf.certificate = certify(leaf.order);
-    marks_[candidate] = 0;
-    for (const auto& [name, colour] : colours) colours_[name] = colour;
+    Leaf leaf = single_out(members, candidate);
     if (const auto same = std::ranges::find(leaves, leaf.certificate, &Leaf::certificate);
         same != leaves.end()) {
       note_automorphism(same->order, leaf.order);
@@ -131,8 +142,33 @@ void Canonicaliser::single_out(Members members) {
     }
     orbits = orbits_since(first_automorphism);
   }
-  --depth_;
   std::ranges::copy(std::ranges::min_element(leaves, {}, &Leaf::certificate)->order, members.begin());
+}
+
+// The same with every particle of the tie. Each that gives the least certificate is a way to turn the wiring.
+Symmetries Canonicaliser::try_all(Members members) {
+  // With more, to try the turns for each step would cost more than to arrange its molecule.
+  constexpr std::size_t kMostPlaces = std::size_t{1} << 14U;
+  const Members tie = smallest_tie(members);
+  given_up_ |= depth_ > 0 || tie.size() * members.size() > kMostPlaces;
+  std::vector<Leaf> least;
+  for (const std::uint32_t candidate : tie) {
+    if (given_up_) return {};
+    Leaf leaf = single_out(members, candidate);
+    if (!least.empty() && leaf.certificate < least[0].certificate) least.clear();
+    if (least.empty() || leaf.certificate == least[0].certificate) least.push_back(std::move(leaf));
+  }
+  std::ranges::copy(least[0].order, members.begin());
+  if (least.size() == 1) return std::move(least[0].symmetries);
+
+  Symmetry symmetry{0, static_cast<std::uint32_t>(members.size()), static_cast<std::uint32_t>(least.size())};
+  symmetry.after_turn = std::move(least[0].symmetries);
+  std::vector<std::uint32_t> places(particles_->items.size());
+  for (std::uint32_t place = 0; place < members.size(); ++place) places[members[place]] = place;
+  for (const Leaf& leaf : least) {
+    for (const std::uint32_t member : leaf.order) symmetry.turns.push_back(places[member]);
+  }
+  return {std::move(symmetry)};
 }
 
 // The members as they would be stored in this order, but with each fixed name as itself.
@@ -146,12 +182,10 @@ Canonicaliser::Certificate Canonicaliser::certify(Members members) {
   certificate.reserve(length);
   std::uint32_t count = 0;
   for (const std::uint32_t member : members) {
-    const Particle& particle = particles_->items[member];
-    certificate.insert(certificate.end(),
-                       {particle.shape->id | std::uint64_t{particle.copies} << 32U, marks_[member]});
+    certificate.insert(certificate.end(), {content_of(member), marks_[member]});
     for (const std::uint32_t name : names_of(member)) {
       if (fixed_[name] == 0 && numbers_[name] == kNone) numbers_[name] = count++;
-      certificate.push_back(fixed_[name] != 0 ? colours_[name] : numbers_[name]);
+      certificate.push_back(fixed_[name] != 0 ? std::uint64_t{fixed_[name]} << 32U : numbers_[name]);
     }
   }
   return certificate;
@@ -168,9 +202,7 @@ std::vector<std::uint32_t> Canonicaliser::orbits_since(std::size_t first) const 
   Partition partition;
   partition.reset(particles_->items.size());
   for (const auto& [from, to] : std::span(mapped_).subspan(first)) partition.unite(from, to);
-  std::vector<std::uint32_t> orbits(particles_->items.size());
-  for (std::uint32_t i = 0; i < orbits.size(); ++i) orbits[i] = partition.find(i);
-  return orbits;
+  return partition.leaders();
 }
 
 }  // namespace nupi

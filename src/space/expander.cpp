@@ -3,99 +3,98 @@
 namespace nupi {
 namespace {
 
-constexpr Bits bit(MoleculeId molecule) { return Bits{1} << molecule; }
-
-void put_in(Bits& bits, std::vector<Product>& rest, Product product) {
-  if (product.molecule < State::kBits && (bits & bit(product.molecule)) == 0) {
-    bits |= bit(product.molecule);
-    if (--product.copies == 0) return;
-  }
-  const auto at = std::ranges::lower_bound(rest, product.molecule, {}, &Product::molecule);
-  if (at == rest.end() || at->molecule != product.molecule) {
-    rest.insert(at, product);
-  } else {
-    at->copies += product.copies;
-    if (at->copies > INT32_MAX) throw std::bad_alloc();
-  }
-}
-
-void take_out(Bits& bits, std::vector<Product>& rest, MoleculeId molecule) {
-  const auto at = std::ranges::lower_bound(rest, molecule, {}, &Product::molecule);
-  if (at == rest.end() || at->molecule != molecule) {
-    bits &= ~bit(molecule);
-  } else if (--at->copies == 0) {
-    rest.erase(at);
-  }
+std::int32_t counted(std::int64_t copies) {
+  if (std::abs(copies) > INT32_MAX) throw std::bad_alloc();
+  return static_cast<std::int32_t>(copies);
 }
 
 }  // namespace
 
-// A rest lists each molecule as its distance from the one before, with a flag for a count of copies.
-State Expander::encode(Bits bits, std::span<const Product> rest) {
-  if (rest.empty()) return State::of(bits, 0);
-  universe_.poll();
-  bytes_.resize(std::max(bytes_.size(), 2 * kLongestVarint * rest.size()));
-  std::byte* out = bytes_.data();
-  MoleculeId last = 0;
-  for (const auto [molecule, copies] : rest) {
-    if (molecule > INT32_MAX) throw std::bad_alloc();
-    out = write_varint(out, (molecule - std::exchange(last, molecule)) << 1U | (copies > 1 ? 1U : 0U));
-    if (copies > 1) out = write_varint(out, copies);
+void Expander::enter(State state) {
+  constexpr std::uint32_t kLarge = 256;
+  is_large_ = state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge;
+  if (!is_large_) {
+    decode(state);
+    return;
   }
-  return State::of(bits, universe_.rests.intern(Interner::Bytes(bytes_.data(), out)));
+  roster_.move_to(state_ = state);
+  members_.clear();
+  roster_.list_active(members_);
+  for (const Member& member : members_) {
+    if (member.molecule->id < State::kBits) extra_copies_[member.molecule->id] = member.copies - 1;
+  }
 }
 
 void Expander::decode(State state) {
   state_ = state;
   members_.clear();
-  rest_.clear();
-  const auto low = static_cast<std::uint64_t>(state.bits());
-  const auto high = static_cast<std::uint64_t>(state.bits() >> 64U);
-  for (std::uint64_t left = low; left != 0; left &= left - 1)
-    members_.push_back({&reactions_.molecule(std::countr_zero(left)), 1});
-  for (std::uint64_t left = high; left != 0; left &= left - 1)
-    members_.push_back({&reactions_.molecule(64 + std::countr_zero(left)), 1});
+  for_each_bit(state.bits(), [&](MoleculeId molecule) {
+    members_.push_back({&reactions_.molecule(molecule), 1});
+    extra_copies_[molecule] = 0;
+  });
   if (state.rest() == 0) return;
-
-  const Interner::Bytes bytes = universe_.rests[state.rest()];
-  std::size_t member = 0;
-  MoleculeId molecule = 0;
-  for (const std::byte* in = bytes.data(); in != bytes.data() + bytes.size();) {
-    const std::uint32_t head = read_varint(in);
-    molecule += head >> 1U;
-    const std::uint32_t copies = (head & 1U) != 0 ? read_varint(in) : 1;
-    rest_.push_back({molecule, copies});
+  changes_.clear();
+  rests_.read(state.rest(), changes_);
+  for (const auto [molecule, copies] : changes_) {
     if (molecule >= State::kBits) {
-      members_.push_back({&reactions_.molecule(molecule), copies});
-    } else {
-      while (members_[member].molecule->id != molecule) ++member;
-      members_[member].copies += copies;
+      members_.push_back({&reactions_.molecule(molecule), static_cast<std::uint32_t>(copies)});
+      continue;
     }
+    const Bits lower = state.bits() & (State::bit(molecule) - 1);
+    const int index = std::popcount(static_cast<std::uint64_t>(lower)) +
+                      std::popcount(static_cast<std::uint64_t>(lower >> 64U));
+    members_[index].copies += extra_copies_[molecule] = static_cast<std::uint32_t>(copies);
   }
 }
 
-State Expander::combine(std::span<const Product> products) {
-  Bits bits = 0;
-  changed_.clear();
-  for (const Product product : products) put_in(bits, changed_, product);
-  return encode(bits, changed_);
+void Expander::put_in(std::span<const Product> products, std::uint32_t times) {
+  for (const auto [molecule, copies] : products)
+    changes_.push_back({molecule, counted(std::int64_t{copies} * times)});
+}
+
+void Expander::take_out(const Member& member, std::uint32_t copies) {
+  changes_.push_back({member.molecule->id, -counted(copies)});
+}
+
+// The present state with the changes, of which a molecule's bit takes the first copy in and the last out.
+State Expander::encode() {
+  universe_.poll();
+  std::ranges::sort(changes_, {}, &Change::molecule);
+  Bits bits = state_.bits();
+  auto kept = changes_.begin();
+  for (auto next = changes_.begin(); next != changes_.end();) {
+    const MoleculeId molecule = next->molecule;
+    std::int64_t copies = 0;
+    for (; next != changes_.end() && next->molecule == molecule; ++next) copies += next->copies;
+    if (molecule < State::kBits && copies != 0) {
+      const bool arrives = (bits & State::bit(molecule)) == 0;
+      if (arrives || copies + extra_copies_[molecule] < 0) {
+        bits ^= State::bit(molecule);
+        copies += arrives ? -1 : 1;
+      }
+    }
+    if (copies != 0) *kept++ = {molecule, counted(copies)};
+  }
+  return State::of(bits, rests_.changed(state_.rest(), {changes_.begin(), kept}));
 }
 
 State Expander::state_of(const Machine& machine, std::span<const WatchId> events) {
-  reactions_.trim();
-  std::vector<Product> products = reactions_.molecules_of(machine, events);
-  std::ranges::sort(products, {}, &Product::molecule);
-  return combine(products);
+  reactions_.trim(roster_.particles());
+  state_ = {};
+  changes_.clear();
+  put_in(reactions_.molecules_of(machine, events));
+  return encode();
 }
 
-std::span<const Expander::Member> Expander::members_of(State state) {
-  reactions_.trim();
+std::span<const Member> Expander::members_of(State state) {
+  reactions_.trim(roster_.particles());
   decode(state);
   return members_;
 }
 
 void Expander::expand(State state, std::vector<Successor>& successors) {
-  members_of(state);
+  reactions_.trim(roster_.particles());
+  enter(state);
   if (!universe_.watches.empty()) gather_facts();
   without_events_ = state_;
   facts_.done = facts_.deadlock = false;
@@ -112,7 +111,8 @@ void Expander::gather_facts() {
       facts_.tallies[tally.watch] += std::int64_t{tally.count} * member.copies;
     if (member.molecule->is_events) events = &member;
   }
-  if (events != nullptr) decode(apply_in_full({}, *events, nullptr));
+  if (is_large_) facts_.tallies = roster_.tallies();
+  if (events != nullptr) enter(apply_in_full({}, *events, nullptr));
 }
 
 void Expander::add_later_steps(std::vector<Successor>& successors) {
@@ -124,17 +124,19 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
   if (add_steps(Rated, successors)) {
     if (delay || universe_.clocked) refuse_race();
   } else if (delay) {
-    aged_.clear();
+    changes_.clear();
     for (const Member& member : members_) {
-      const std::size_t first = aged_.size();
+      if (!member.molecule->first_timer && !universe_.clocked) continue;
+      aged_.clear();
       reactions_.later(*member.molecule, *delay, aged_);
-      for (Product& product : std::span(aged_).subspan(first)) product.copies *= member.copies;
+      take_out(member, member.copies);
+      put_in(aged_, member.copies);
     }
-    decode(combine(aged_));
+    enter(encode());
     add_steps(Instant, successors);
   } else {
-    facts_.done =
-        std::ranges::all_of(members_, [](const Member& member) { return member.molecule->at_rest; });
+    const auto at_rest = [](const Member& member) { return member.molecule->at_rest; };
+    facts_.done = is_large_ ? roster_.at_rest() : std::ranges::all_of(members_, at_rest);
     facts_.deadlock = !facts_.done;
   }
 }
@@ -144,19 +146,18 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
   const Member& other = second == nullptr ? first : *second;
   if (reaction.only_bits && (first.copies | other.copies) == 1 &&
       std::max(first.molecule->id, other.molecule->id) < State::kBits) {
-    const Bits left = state_.code & ~(bit(first.molecule->id) | bit(other.molecule->id));
+    const Bits left = state_.code & ~(State::bit(first.molecule->id) | State::bit(other.molecule->id));
     if ((left & reaction.bits) == 0) return {left | reaction.bits};
   }
   return apply_in_full(reaction, first, second);
 }
 
 State Expander::apply_in_full(const Reaction& reaction, const Member& first, const Member* second) {
-  Bits bits = state_.bits();
-  changed_ = rest_;
-  take_out(bits, changed_, first.molecule->id);
-  if (second != nullptr) take_out(bits, changed_, second->molecule->id);
-  for (const Product product : reactions_.products(reaction)) put_in(bits, changed_, product);
-  return encode(bits, changed_);
+  changes_.clear();
+  take_out(first, 1);
+  if (second != nullptr) take_out(*second, 1);
+  put_in(reactions_.products(reaction));
+  return encode();
 }
 
 bool Expander::add_steps(Speed speed, std::vector<Successor>& successors) {

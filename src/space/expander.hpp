@@ -1,14 +1,9 @@
 // The successors of a state, for one thread.
 #pragma once
 
-#include "space/reactions.hpp"
+#include "space/roster.hpp"
 
 namespace nupi {
-
-struct Successor {
-  State state;
-  LabelId label = kSilentLabel;
-};
 
 // What properties can see of a state.
 struct Facts {
@@ -19,12 +14,8 @@ struct Facts {
 
 class Expander {
  public:
-  struct Member {
-    const Molecule* molecule;
-    std::uint32_t copies;
-  };
-
-  explicit Expander(Universe& universe) : universe_(universe), reactions_(universe) {}
+  explicit Expander(Universe& universe)
+      : universe_(universe), reactions_(universe), rests_(universe), roster_(universe, reactions_, rests_) {}
 
   // Appends the successors, of which some may be equal. Throws RunError, also where the model has no exact
   // graph.
@@ -49,9 +40,11 @@ class Expander {
     std::uint32_t first = kNone;
   };
 
+  void enter(State state);
   void decode(State state);
-  State encode(Bits bits, std::span<const Product> rest);
-  State combine(std::span<const Product> products);
+  void put_in(std::span<const Product> products, std::uint32_t times = 1);
+  void take_out(const Member& member, std::uint32_t copies);
+  State encode();
   void gather_facts();
   bool add_steps(Speed speed, std::vector<Successor>& successors);
   void add_later_steps(std::vector<Successor>& successors);
@@ -61,20 +54,22 @@ class Expander {
 
   Universe& universe_;
   Reactions reactions_;
+  Rests rests_;
+  Roster roster_;
   Facts facts_;
   State without_events_;
 
-  // The state whose steps are being found.
+  // The state whose steps are being found. If it is large, the members are only the roster's active ones.
   State state_;
-  std::vector<Product> rest_;  // In order.
+  bool is_large_ = false;
   std::vector<Member> members_;
+  std::array<std::uint32_t, State::kBits> extra_copies_{};  // Of the members that have a bit, in the rest.
 
   std::vector<Listeners> listeners_;  // By channel.
   std::vector<Listener> listening_;
   std::uint64_t stamp_ = 0;
-  std::vector<Product> changed_;
+  std::vector<Change> changes_;  // For `encode` to make.
   std::vector<Product> aged_;
-  std::vector<std::byte> bytes_;
 };
 
 }  // namespace nupi

@@ -28,15 +28,10 @@ std::vector<Value> values_of_draw(Machine& machine, Party party, Distribution di
 LocalSteps::LocalSteps(Universe& universe, Shapes& shapes)
     : universe_(universe),
       shapes_(shapes),
+      sweeper_(shapes),
       empty_(universe.new_machine()),
       machine_(empty_),
       watcher_(universe, &map_) {}
-
-std::size_t LocalSteps::KeyHash::operator()(const Words& key) const {
-  std::uint64_t hash = 0;
-  for (const Word word : key) hash = std::rotl((hash ^ word) * 0x9E3779B97F4A7C15ULL, 29);
-  return hash;
-}
 
 void LocalSteps::forget() {
   outcomes_.clear();
@@ -71,8 +66,9 @@ void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
 
 Outcome LocalSteps::read_outcome() {
   universe_.poll();
-  Outcome outcome{watcher_.label(), watcher_.events(), {}, watcher_.message, watcher_.comparisons};
+  Outcome outcome{watcher_.label(), watcher_.events(), {}, {}, watcher_.message, watcher_.comparisons};
   shapes_.read(machine_, map_, outcome.made);
+  outcome.names_kept = sweeper_.names_kept_by(outcome.made);
   return outcome;
 }
 

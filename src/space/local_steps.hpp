@@ -3,7 +3,7 @@
 #pragma once
 
 #include "space/event_watcher.hpp"
-#include "space/shapes.hpp"
+#include "space/sweeper.hpp"
 
 namespace nupi {
 
@@ -38,10 +38,6 @@ class LocalSteps {
   void forget();
 
  private:
-  struct KeyHash {
-    std::size_t operator()(const Words& key) const;
-  };
-
   std::vector<Outcome> work_out_alone(const Shape& shape, Speed speed);
   std::vector<Step> steps_of_machine(Speed speed) const;
   void reset(std::uint32_t holes);
@@ -54,8 +50,9 @@ class LocalSteps {
 
   Universe& universe_;
   Shapes& shapes_;
+  Sweeper sweeper_;
   std::deque<Outcome> outcomes_;
-  boost::unordered_flat_map<Words, const Outcome*, KeyHash> by_key_;
+  boost::unordered_flat_map<Words, const Outcome*, WordsHash> by_key_;
   Words key_;
   Outcome passing_;
 

@@ -1,7 +1,5 @@
 #include "space/mixer.hpp"
 
-#include "space/molecule_store.hpp"
-
 namespace nupi {
 
 void Mixer::begin(std::uint32_t particle) {
@@ -10,6 +8,7 @@ void Mixer::begin(std::uint32_t particle) {
   events.clear();
   comparisons.clear();
   sequences_.clear();
+  may_leave_garbage = false;
 }
 
 void Mixer::step(std::uint32_t particle, const Outcome& outcome, std::span<const std::uint32_t> received) {
@@ -42,11 +41,16 @@ void Mixer::replace(std::initializer_list<std::uint32_t> consumed, const Outcome
     --particle.copies;
     if (particle.shape->header.in_sequence) sequences_.push_back(mixture_.names[particle.first]);
   }
+  may_leave_garbage |= outcome.names_kept < inputs_.size();
   while (inputs_.size() < outcome.made.name_count) inputs_.push_back(mixture_.name_count++);
+  constexpr std::size_t kFew = 8;
+  const bool few = outcome.made.items.size() <= kFew;
   for (const Particle& made : outcome.made.items) {
     for (const std::uint32_t name : outcome.made.names_of(made)) mixture_.names.push_back(inputs_[name]);
-    add_particle(mixture_, *made.shape, made.copies);
+    mixture_.add(*made.shape, made.copies);
+    if (few) mixture_.merge_last(consumed);
   }
+  if (!few) mixture_.merge_twins();
   events.insert(events.end(), outcome.events.begin(), outcome.events.end());
   for (const Comparison& comparison : outcome.comparisons) {
     Comparison& added = comparisons.emplace_back(comparison);

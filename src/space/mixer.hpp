@@ -5,13 +5,7 @@
 
 namespace nupi {
 
-// One side of a communication.
-struct Meeting {
-  std::uint32_t particle;
-  const ShapeOffer* offer;
-};
-
-// Particles that are used up stay, with no copies, so the indexes of all hold. These throw RunError.
+// These throw RunError.
 class Mixer {
  public:
   Mixer(LocalSteps& steps, Particles& mixture) : steps_(steps), mixture_(mixture) {}
@@ -19,6 +13,7 @@ class Mixer {
   // Of the latest step, with the right sides of `;` that it started. The holes are the mixture's names.
   std::vector<WatchId> events;
   std::vector<Comparison> comparisons;
+  bool may_leave_garbage = false;  // Where there was none before.
 
   // The outcome's names are the particle's, then those `received`, and then new ones.
   void step(std::uint32_t particle, const Outcome& outcome, std::span<const std::uint32_t> received = {});

@@ -10,14 +10,14 @@ Reactions::Reactions(Universe& universe)
       listed_(kListed),
       mixer_(steps_, mixture_) {}
 
-void Reactions::trim() {
-  // Each keeps a thread's memory to some tens of megabytes.
+void Reactions::trim(std::size_t particles) {
+  // Each keeps a thread's memory to some tens of megabytes, unless a state needs more.
   constexpr std::size_t kMostShapes = 100'000;
   constexpr std::size_t kMostParticles = 200'000;
   constexpr std::size_t kMostReactions = 500'000;
-  const bool shapes_too = shapes_.size() + steps_.size() > kMostShapes;
-  if (!shapes_too && known_particles_ + 4 * known_count_ < kMostParticles &&
-      reactions_.size() < kMostReactions)
+  const bool shapes_too = shapes_.size() + steps_.size() > kMostShapes + 4 * particles;
+  if (!shapes_too && known_particles_ + 4 * known_count_ < kMostParticles + 10 * particles &&
+      reactions_.size() < kMostReactions + 4 * particles)
     return;
   known_count_ = known_particles_ = offer_count_ = 0;
   std::ranges::fill(listed_, nullptr);
@@ -48,7 +48,8 @@ void Reactions::study(Molecule& molecule) {
   const std::vector<Particle>& particles = molecule.particles.items;
   molecule.at_rest = true;
   molecule.is_events = particles[0].shape->header.kind == ShapeKind::Events;
-  molecule.may_step_alone.fill(particles.size() > 1 || particles[0].copies > 1);
+  molecule.may_step_alone = {};
+  const bool several = particles.size() > 1 || particles[0].copies > 1;
   molecule.reactions = {};
   molecule.first_timer.reset();
   molecule.tallies.clear();
@@ -64,6 +65,7 @@ void Reactions::study(Molecule& molecule) {
       molecule.tallies.push_back({tally.watch, tally.count * particles[i].copies});
     if (!molecule.represents(i)) continue;
     for (const ShapeOffer& offer : shape.offers) {
+      molecule.may_step_alone[offer.speed] |= several;
       if (offer.holes.empty() && !offer.stopped)
         molecule.offers[offer.side].push_back({offer.channel, offer.speed, i, &offer, offer_count_++});
     }
@@ -82,6 +84,7 @@ Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
     }
   }
   add_inner_pairs(molecule, speed);
+  molecule.may_step_alone[speed] = reactions_.size() > first;
   return {first, static_cast<std::uint32_t>(reactions_.size()) - first};
 }
 
@@ -91,13 +94,17 @@ void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
     for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
       for (const ShapeOffer& offer : particles.items[i].shape->offers) {
         if (offer.side != side || offer.speed != speed || offer.stopped) continue;
-        const std::uint32_t name =
-            offer.holes.empty() ? 0 : particles.names[particles.items[i].first + offer.holes.back()];
-        visit(Meeting{i, &offer}, first_receiver_[(name + 7 * offer.channel) & (first_receiver_.size() - 1)]);
+        const std::uint64_t key = particles.channel_key({i, &offer});
+        visit(Meeting{i, &offer}, first_receiver_[(key + 7 * (key >> 32U)) & (first_receiver_.size() - 1)]);
       }
     }
   };
-  first_receiver_.assign(std::bit_ceil(2 * particles.items.size()), kNone);
+  std::size_t offers = 0;
+  for (const Particle& particle : particles.items) offers += particle.shape->offers.size();
+  first_receiver_.assign(std::bit_ceil(2 * offers), kNone);
+  moves_.assign(particles.items.size(), 0);
+  for (std::uint32_t i = 0; i < molecule.orbits.size(); ++i)
+    moves_[molecule.orbits[i]] |= molecule.represents(i) ? 0 : 1;
   receivers_.clear();
   for_each_offer(Receivers, [&](Meeting input, std::uint32_t& first) {
     receivers_.emplace_back(std::exchange(first, static_cast<std::uint32_t>(receivers_.size())), input);
@@ -105,15 +112,10 @@ void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
   for_each_offer(Senders, [&](Meeting output, std::uint32_t first) {
     if (!molecule.represents(output.particle)) return;
     // The symmetries that move a receiver may move the sender too, unless it is alone in its orbit.
-    const bool stays = std::ranges::count(molecule.orbits, output.particle) <= 1;
-    const Particle& sender = particles.items[output.particle];
+    const bool stays = moves_[output.particle] == 0;
     for (std::uint32_t at = first; at != kNone; at = receivers_[at].first) {
       const Meeting input = receivers_[at].second;
-      if ((input.particle == output.particle && sender.copies == 1) ||
-          (stays && !molecule.represents(input.particle)) ||
-          !on_one_channel(particles, sender, *output.offer, particles.items[input.particle], *input.offer)) {
-        continue;
-      }
+      if ((stays && !molecule.represents(input.particle)) || !particles.can_meet(output, input)) continue;
       mixture_ = particles;
       finish_reaction(mixer_.meet(output, input));
     }
@@ -141,11 +143,11 @@ void Reactions::finish_reaction(LabelId label) {
   events.erase(std::ranges::unique(events).begin(), events.end());
   add_events(events, mixture_);
   Reaction reaction{.label = label, .products = {static_cast<std::uint32_t>(products_.size())}};
-  store_.store(mixture_, products_);
+  store_.store(mixture_, products_, mixer_.may_leave_garbage);
   reaction.products.size = static_cast<std::uint32_t>(products_.size()) - reaction.products.first;
   for (const auto [molecule, copies] : products(reaction)) {
     reaction.only_bits &= molecule < State::kBits && copies == 1 && (reaction.bits >> molecule & 1U) == 0;
-    if (reaction.only_bits) reaction.bits |= Bits{1} << molecule;
+    if (reaction.only_bits) reaction.bits |= State::bit(molecule);
   }
   reactions_.push_back(reaction);
 }
@@ -155,24 +157,21 @@ void Reactions::add_events(std::span<const WatchId> events, Particles& particles
 }
 
 void Reactions::later(const Molecule& molecule, Time delay, std::vector<Product>& products) {
-  if (!molecule.first_timer && !universe_.clocked) {
-    products.push_back({molecule.id});
-    return;
-  }
-  mixture_.clear();
-  mixture_.name_count = molecule.particles.name_count;
-  for (const Particle& particle : molecule.particles.items) {
-    const auto names = molecule.particles.names_of(particle);
-    if (!particle.shape->first_timer && !universe_.clocked) {
-      mixture_.items.push_back(
-          {particle.shape, particle.copies, static_cast<std::uint32_t>(mixture_.names.size())});
-      mixture_.names.insert(mixture_.names.end(), names.begin(), names.end());
+  mixture_ = molecule.particles;
+  for (std::uint32_t i = 0; i < molecule.particles.items.size(); ++i) {
+    const Particle& particle = molecule.particles.items[i];
+    if (!particle.shape->first_timer && !universe_.clocked) continue;
+    const Particles& aged = steps_.later(*particle.shape, delay);
+    if (std::ranges::is_sorted(aged.names)) {
+      mixture_.items[i].shape = aged.items[0].shape;
       continue;
     }
-    const Particles& aged = steps_.later(*particle.shape, delay);
-    for (const std::uint32_t name : aged.names_of(aged.items[0])) mixture_.names.push_back(names[name]);
-    add_particle(mixture_, *aged.items[0].shape, particle.copies);
+    mixture_.items[i].copies = 0;
+    for (const std::uint32_t name : aged.names)
+      mixture_.names.push_back(molecule.particles.names_of(particle)[name]);
+    mixture_.add(*aged.items[0].shape, particle.copies);
   }
+  mixture_.merge_twins();
   store_.store(mixture_, products);
 }
 

@@ -32,7 +32,7 @@ struct Molecule {
   MoleculeId id = 0;
   bool at_rest = true;
   bool is_events = false;
-  std::array<bool, 2> may_step_alone{};                   // By Speed.
+  mutable std::array<bool, 2> may_step_alone{};           // By Speed.
   std::array<std::vector<PublicOffer>, 2> offers;         // By Side.
   mutable std::array<std::optional<Slice>, 2> reactions;  // By Speed, once asked for.
   std::vector<Tally> tallies;
@@ -75,8 +75,8 @@ class Reactions {
   // The molecules of a running machine, whose latest step matched these watches.
   std::vector<Product> molecules_of(const Machine& machine, std::span<const WatchId> events);
 
-  // Forgets what it has worked out, if that has grown large.
-  void trim();
+  // Forgets what it has worked out, if that has grown large beside the particles of a state.
+  void trim(std::size_t particles);
 
  private:
   static constexpr std::size_t kListed = 4096;
@@ -110,6 +110,7 @@ class Reactions {
   Mixer mixer_;
   std::vector<std::pair<std::uint32_t, Meeting>> receivers_;  // With the next on the same list.
   std::vector<std::uint32_t> first_receiver_;
+  std::vector<std::uint8_t> moves_;  // By particle: it stands for others too.
 };
 
 }  // namespace nupi

@@ -29,8 +29,9 @@ Search::Search(Universe& universe, SearchOptions options)
     : universe_(universe), options_(std::move(options)) {
   Machine machine = universe.new_machine();
   machine.start(universe.program->model->main);
-  const State initial = Expander(universe).state_of(machine, {});
-  table_.add(initial, initial.hash());
+  const Successor initial{Expander(universe).state_of(machine, {})};
+  StateId id = kNone;
+  table_.add_missing({&initial, 1}, {&id, 1});
   crew_ = std::make_unique<Crew>(*this, options_.jobs);
 }
 
@@ -94,7 +95,6 @@ void Search::expand_round(StateId last) {
 
   for (const auto& worker : crew_->workers) {
     const Worker::Counts counts = std::exchange(worker->counts, {});
-    plain_states_ += counts.plain_states;
     transitions_ += counts.transitions;
     deadlocks_ += counts.deadlocks;
     for (const auto& [state, error] : std::exchange(worker->errors, {})) {
@@ -112,8 +112,6 @@ void Search::expand_round(StateId last) {
     }
   }
   expanded_ = end;
-  table_.tidy();
-  plain_table_.tidy();
   universe_.tidy();
 }
 
@@ -144,10 +142,9 @@ void Search::collect_edges() {
 void Search::mark_predecessors(StateId first, StateId last, const std::function<bool(StateId)>& wanted,
                                std::vector<std::uint8_t>& marks) {
   const auto job = [&](Worker& worker, StateId from, StateId to) {
+    if (!options_.keep_edges) return worker.mark_predecessors(from, to, wanted, marks);
     for (StateId state = from; state < to; ++state) {
-      const bool leads = options_.keep_edges ? std::ranges::any_of(edges_.from(state), wanted)
-                                             : worker.has_successor(state, wanted);
-      if (leads) marks[state] = 1;
+      if (std::ranges::any_of(edges_.from(state), wanted)) marks[state] = 1;
     }
   };
   crew_->share(first, last, job, [] { return false; });

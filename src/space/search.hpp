@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "space/expander.hpp"
+#include "space/state_table.hpp"
 
 namespace nupi {
 
@@ -74,7 +75,9 @@ class Search {
   [[nodiscard]] Universe& universe() const { return universe_; }
 
   // States that differ only in the events that led to them count as one.
-  [[nodiscard]] std::uint64_t states() const { return universe_.has_events ? plain_states_ : expanded_; }
+  [[nodiscard]] std::uint64_t states() const {
+    return universe_.has_events ? plain_table_.size() : expanded_;
+  }
   [[nodiscard]] std::uint64_t transitions() const { return transitions_; }
   [[nodiscard]] std::uint64_t deadlocks() const { return deadlocks_; }
 
@@ -102,7 +105,6 @@ class Search {
   StateId expanded_ = 0;
   Buffer<std::uint8_t> marks_;
   Edges edges_;
-  std::uint64_t plain_states_ = 0;
   std::uint64_t transitions_ = 0;
   std::uint64_t deadlocks_ = 0;
   Cutoff cutoff_ = Cutoff::None;

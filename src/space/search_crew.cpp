@@ -7,28 +7,34 @@ Search::Worker::Worker(Search& search) : search_(search), expander_(search.unive
 }
 
 void Search::Worker::expand(StateId first, StateId last) {
+  search_.table_.read(first, last, states_);
   successors_.clear();
   ends_.clear();
+  plain_.clear();
+  plain_deadlocks_.clear();
   for (StateId state = first; state < last; ++state) {
     const std::size_t before = successors_.size();
     bool has_steps = false;
     try {
-      has_steps = add_successors(state);
-      if (marker_)
-        marker_(expander_.facts(), search_.marks_.data() + std::size_t{state} * search_.options_.mark_bytes);
-      const State plain = expander_.without_events();
-      if (!search_.universe_.has_events || search_.plain_table_.add(plain, plain.hash()).second) {
-        ++counts.plain_states;
-        counts.deadlocks += expander_.facts().deadlock ? 1 : 0;
-      }
+      has_steps = add_successors(states_[state - first]);
+      note_facts(state);
     } catch (const RunError& error) {
       successors_.resize(before);
       errors.emplace_back(state, error);
     }
     ends_.emplace_back(successors_.size(), has_steps);
   }
+  if (!plain_.empty()) count_plain_states();
 
-  look_up();
+  // Past the limit nothing more is stored, but the level is finished, so that what is known is the same each
+  // time.
+  const bool has_room = search_.table_.size() <= search_.options_.max_states;
+  search_.table_.find_all(successors_, ids_);
+  if (has_room) search_.table_.add_missing(successors_, ids_);
+
+  found_.resize(ids_.size());
+  for (std::size_t i = 0; i < ids_.size(); ++i)
+    found_[i] = std::uint64_t{ids_[i]} << 32U | successors_[i].label;
   if (search_.options_.keep_edges) batches.push_back({first, last - first, degrees.size(), targets.size()});
   std::size_t start = 0;
   for (const auto& [end, are_steps] : ends_) {
@@ -37,31 +43,28 @@ void Search::Worker::expand(StateId first, StateId last) {
   }
 }
 
-bool Search::Worker::add_successors(StateId state) {
-  expander_.expand(search_.table_[state], successors_);
+bool Search::Worker::add_successors(State state) {
+  expander_.expand(state, successors_);
   const bool ends = expander_.facts().done || expander_.facts().deadlock;
   if (ends && search_.options_.repeat_ends) successors_.push_back({expander_.without_events()});
   return !ends;
 }
 
-void Search::Worker::look_up() {
-  constexpr std::size_t kAhead = 12;
-  StateTable& table = search_.table_;
-  const std::size_t count = successors_.size();
-  hashes_.resize(count);
-  found_.resize(count);
-  // Past the limit nothing more is stored, but the level is finished, so that what is known is the same each
-  // time.
-  const bool has_room = table.size() <= search_.options_.max_states;
-  for (std::size_t i = 0; i < count + 2 * kAhead; ++i) {
-    if (i < count) table.prefetch_slot(hashes_[i] = successors_[i].state.hash());
-    if (i - kAhead < count) table.prefetch_state(hashes_[i - kAhead]);
-    if (const std::size_t at = i - 2 * kAhead; at < count) {
-      StateId target = table.find(successors_[at].state, hashes_[at]);
-      if (target == kNone && has_room) target = table.add(successors_[at].state, hashes_[at]).first;
-      found_[at] = std::uint64_t{target} << 32U | successors_[at].label;
-    }
+void Search::Worker::note_facts(StateId state) {
+  const Facts& facts = expander_.facts();
+  if (marker_) marker_(facts, search_.marks_.data() + std::size_t{state} * search_.options_.mark_bytes);
+  if (search_.universe_.has_events) {
+    plain_.push_back({expander_.without_events()});
+    plain_deadlocks_.push_back(facts.deadlock);
+  } else if (facts.deadlock) {
+    ++counts.deadlocks;
   }
+}
+
+void Search::Worker::count_plain_states() {
+  search_.plain_table_.find_all(plain_, ids_);
+  search_.plain_table_.add_missing(plain_, ids_,
+                                   [&](std::size_t i) { counts.deadlocks += plain_deadlocks_[i] ? 1 : 0; });
 }
 
 void Search::Worker::add_edges(std::span<std::uint64_t> edges, bool are_steps) {
@@ -89,13 +92,22 @@ void Search::Worker::add_edges(std::span<std::uint64_t> edges, bool are_steps) {
   }
 }
 
-bool Search::Worker::has_successor(StateId state, const std::function<bool(StateId)>& wanted) {
+void Search::Worker::mark_predecessors(StateId first, StateId last,
+                                       const std::function<bool(StateId)>& wanted,
+                                       std::vector<std::uint8_t>& marks) {
   successors_.clear();
-  add_successors(state);
-  for (const Successor& successor : successors_) search_.table_.prefetch_slot(successor.state.hash());
-  return std::ranges::any_of(successors_, [&](const Successor& successor) {
-    return wanted(search_.table_.find(successor.state, successor.state.hash()));
-  });
+  ends_.clear();
+  for (StateId state = first; state < last; ++state) {
+    const bool has_steps = add_successors(search_.table_[state]);
+    ends_.emplace_back(successors_.size(), has_steps);
+  }
+  search_.table_.find_all(successors_, ids_);
+  std::size_t start = 0;
+  for (StateId state = first; state < last; ++state) {
+    const std::size_t end = ends_[state - first].first;
+    if (std::ranges::any_of(std::span(ids_).subspan(start, end - start), wanted)) marks[state] = 1;
+    start = end;
+  }
 }
 
 Search::Crew::Crew(Search& search, unsigned size) : search_(search), size_(size), barrier_(size) {

@@ -18,7 +18,6 @@ class Search::Worker {
     std::size_t first_edge;
   };
   struct Counts {
-    std::uint64_t plain_states = 0;
     std::uint64_t transitions = 0;
     std::uint64_t deadlocks = 0;
   };
@@ -26,7 +25,9 @@ class Search::Worker {
   explicit Worker(Search& search);
 
   void expand(StateId first, StateId last);
-  bool has_successor(StateId state, const std::function<bool(StateId)>& wanted);
+  // See Search::mark_predecessors.
+  void mark_predecessors(StateId first, StateId last, const std::function<bool(StateId)>& wanted,
+                         std::vector<std::uint8_t>& marks);
 
   Counts counts;
   std::vector<Batch> batches;
@@ -37,17 +38,21 @@ class Search::Worker {
 
  private:
   // Returns whether the state has steps of its own, and not just an edge for its repeats.
-  bool add_successors(StateId state);
-  void look_up();
+  bool add_successors(State state);
+  void note_facts(StateId state);
+  void count_plain_states();
   void add_edges(std::span<std::uint64_t> edges, bool are_steps);
 
   Search& search_;
   Expander expander_;
   Marker marker_;
+  std::vector<State> states_;
   std::vector<Successor> successors_;
   std::vector<std::pair<std::size_t, bool>> ends_;  // Of each state's successors, and whether they are steps.
-  std::vector<std::uint64_t> hashes_;
+  std::vector<StateId> ids_;
   std::vector<std::uint64_t> found_;  // A target above its label.
+  std::vector<Successor> plain_;      // The states without their events.
+  std::vector<bool> plain_deadlocks_;
 };
 
 // Shares out ranges of states. The threads start when there is first enough to share.

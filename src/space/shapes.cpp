@@ -12,25 +12,6 @@ bool lies_in(const Soup& soup, Frame frame, ScopeKind kind) {
   return false;
 }
 
-// Equal particles become one, with copies.
-void merge_twins(Particles& particles) {
-  if (particles.items.size() < 2) return;
-  std::ranges::sort(particles.items, [&](const Particle& a, const Particle& b) {
-    if (a.shape != b.shape) return a.shape->id < b.shape->id;
-    return std::ranges::lexicographical_compare(particles.names_of(a), particles.names_of(b));
-  });
-  auto last = particles.items.begin();
-  for (auto next = last + 1; next != particles.items.end(); ++next) {
-    if (next->shape == last->shape &&
-        std::ranges::equal(particles.names_of(*next), particles.names_of(*last))) {
-      last->copies += next->copies;
-    } else {
-      *++last = *next;
-    }
-  }
-  particles.items.erase(last + 1, particles.items.end());
-}
-
 }  // namespace
 
 Shapes::Shapes(Universe& universe)
@@ -69,7 +50,8 @@ void Shapes::read(const Machine& machine, NameMap& map, Particles& particles) {
     }
   });
   particles.name_count = map.size();
-  merge_twins(particles);
+  particles.merge_twins();
+  std::erase_if(particles.items, [](const Particle& particle) { return particle.copies == 0; });
 }
 
 const Shape& Shapes::find(ShapeId id) {

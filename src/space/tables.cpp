@@ -40,6 +40,10 @@ Block::~Block() {
   }
 }
 
+void Block::discard(std::size_t offset) const {
+  if (mapping_ != nullptr) madvise(start_, offset / kHugePage * kHugePage, MADV_DONTNEED);
+}
+
 void IndexTable::SpinLock::wait() {
   constexpr int kSpins = 200;  // The lock is held for moments, unless its shard is growing.
   for (int tries = 0;

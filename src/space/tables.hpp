@@ -4,6 +4,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -27,6 +28,8 @@ class Block {
     return static_cast<T*>(start_);
   }
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  // Gives back the memory before this offset, which must not be read again.
+  void discard(std::size_t offset) const;
 
  private:
   std::size_t bytes_;
@@ -77,14 +80,6 @@ class IndexTable {
   [[nodiscard]] std::uint32_t size() const { return size_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
 
-  void prefetch(std::uint64_t hash) const {
-    const Slots& slots = slots_for(hash);
-    __builtin_prefetch(slots.entries + (hash & slots.mask));
-  }
-  // The first number whose key may be this one, or kNone. It serves to prefetch the key.
-  [[nodiscard]] std::uint32_t guess(std::uint64_t hash) const {
-    return find(hash, [](std::uint32_t /*number*/) { return true; });
-  }
   template <class Equal>
   [[nodiscard]] std::uint32_t find(std::uint64_t hash, const Equal& equal) const {
     const Slots& slots = slots_for(hash);
@@ -189,6 +184,16 @@ class Interner {
   Segments<const std::byte*> keys_;  // Each starts with its length.
   std::array<Pile, IndexTable::kShards> piles_;
   std::atomic<std::size_t> stored_{0};
+};
+
+// For the keys of maps that one thread keeps.
+struct WordsHash {
+  template <class Range>
+  std::size_t operator()(const Range& words) const {
+    std::uint64_t hash = 0;
+    for (const std::uint64_t word : words) hash = std::rotl((hash + word + 1) * 0x9E3779B97F4A7C15ULL, 29);
+    return hash;
+  }
 };
 
 // Small numbers in few bytes: seven bits to a byte, low ones first.

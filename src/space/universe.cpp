@@ -25,11 +25,12 @@ std::string_view Universe::label(LabelId id) const {
 }
 
 std::size_t Universe::bytes() const {
-  return shapes.bytes() + channels.bytes() + labels.bytes() + molecules.bytes() + rests.bytes();
+  return shapes.bytes() + channels.bytes() + labels.bytes() + wirings.bytes() + molecules.bytes() +
+         rests.bytes();
 }
 
 void Universe::tidy() {
-  for (Interner* table : {&shapes, &channels, &labels, &molecules, &rests}) table->tidy();
+  for (Interner* table : {&shapes, &channels, &labels, &wirings, &molecules, &rests}) table->tidy();
 }
 
 }  // namespace nupi

@@ -15,6 +15,7 @@ namespace nupi {
 
 using ShapeId = std::uint32_t;
 using MoleculeId = std::uint32_t;
+using WiringId = std::uint32_t;
 using LabelId = std::uint32_t;
 using WatchId = std::uint32_t;
 
@@ -51,8 +52,9 @@ struct Universe {
   Interner shapes;
   Interner channels;  // With their private names left open, and their arity.
   Interner labels;
+  Interner wirings;
   Interner molecules;
-  Interner rests;  // See State.
+  Interner rests;
 
   // One state can have millions of successors, so the work on it calls `poll`, which now and then calls this.
   // It throws if the work must stop.

@@ -14,8 +14,7 @@ Walker::Walker(Search& search)
 }
 
 StateId Walker::locate(const Machine& machine, std::span<const WatchId> events) {
-  const State state = expander_.state_of(machine, events);
-  return search_.table().find(state, state.hash());
+  return search_.table().find(expander_.state_of(machine, events));
 }
 
 bool Walker::try_moves(const Attempt& attempt) {

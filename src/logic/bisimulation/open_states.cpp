@@ -89,12 +89,12 @@ void OpenStates::to_mixture_names(Words& words, std::span<const Knowledge> new_n
   });
 }
 
-Transition OpenStates::intern() {
+Transition OpenStates::intern(bool may_have_garbage) {
   universe_.poll();
   effort += kLookUpEffort + work_.particles.items.size() + work_.particles.names.size();
   if (open_) drop_dead_matches();
   products_.clear();
-  store_.store(work_.particles, products_);
+  store_.store(work_.particles, products_, may_have_garbage || open_);
   std::vector<Knowledge> kinds;
   std::vector<std::uint32_t> renaming;
   if (work_.knowledge.empty()) {
@@ -258,7 +258,8 @@ void OpenStates::rewrite(std::uint32_t particle, const Equation& equation) {
   code.body = std::move(body);
   code.header.holes = static_cast<std::uint32_t>(names.size());
   particles.names.insert(particles.names.end(), names.begin(), names.end());
-  add_particle(particles, shapes_[code.intern(universe_)], old.copies);
+  particles.add(shapes_[code.intern(universe_)], old.copies);
+  particles.merge_last();
 }
 
 }  // namespace nupi::bisimulation

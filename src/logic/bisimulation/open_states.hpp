@@ -79,7 +79,7 @@ class OpenStates {
   // open_states.cpp: between states and mixtures.
   std::uint32_t add_known(std::uint32_t name, Knowledge knowledge, std::uint32_t number);
   void to_mixture_names(Words& words, std::span<const Knowledge> new_names);
-  Transition intern();
+  Transition intern(bool may_have_garbage = true);
   MoleculeFacts& facts_of(MoleculeId molecule);
   StateId state_of_products();
   void sort_products(std::vector<Knowledge>& kinds, std::vector<std::uint32_t>& renaming);

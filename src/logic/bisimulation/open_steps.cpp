@@ -9,13 +9,6 @@ constexpr std::string_view kBuiltValue =
     "too "
     "many to try";
 
-// Offers on one channel have the same key.
-std::uint64_t key_of(const Particles& particles, Meeting meeting) {
-  const auto& holes = meeting.offer->holes;
-  return std::uint64_t{meeting.offer->channel} << 32U |
-         (holes.empty() ? 0 : particles.names[particles.items[meeting.particle].first + holes.back()]);
-}
-
 // Whether a label brings out a new name only inside indexed channels, from which nobody can take it.
 bool has_buried_name(FlatValue label, std::uint32_t new_names) {
   if (new_names == 0) return false;
@@ -72,7 +65,7 @@ void OpenStates::gather_offers() {
     }
   }
   std::ranges::sort(offers_[Receivers], {}, [&](Meeting input) {
-    return std::tuple(key_of(particles, input), input.particle, input.offer);
+    return std::tuple(particles.channel_key(input), input.particle, input.offer);
   });
 }
 
@@ -106,26 +99,21 @@ void OpenStates::add_silent_steps(std::vector<Transition>& transitions) {
   const Particles& particles = source_.particles;
   const auto finish = [&] {
     note_comparisons();
-    transitions.push_back(intern());
+    transitions.push_back(intern(mixer_.may_leave_garbage));
   };
   for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
     const Shape& shape = *particles.items[i].shape;
     if (!shape.steps_alone[Instant]) continue;
-    work_ = source_;
     for (const Outcome& outcome : steps_.alone(shape, Instant)) {
       work_ = source_;
       mixer_.step(i, outcome);
       finish();
     }
   }
-  const auto key = [&](Meeting meeting) { return key_of(particles, meeting); };
+  const auto key = [&](Meeting meeting) { return particles.channel_key(meeting); };
   for (const Meeting output : offers_[Senders]) {
-    const Particle& sender = particles.items[output.particle];
     for (const Meeting input : std::ranges::equal_range(offers_[Receivers], key(output), {}, key)) {
-      if ((input.particle == output.particle && sender.copies == 1) ||
-          !on_one_channel(particles, sender, *output.offer, particles.items[input.particle], *input.offer)) {
-        continue;
-      }
+      if (!particles.can_meet(output, input)) continue;
       work_ = source_;
       mixer_.meet(output, input);
       finish();
@@ -171,7 +159,7 @@ Transition OpenStates::send(Meeting output) {
                            "channel made by 'new' in place of the indexed one",
                            *output.offer));
   }
-  Transition transition = intern();
+  Transition transition = intern(mixer_.may_leave_garbage);
   transition.label = labels.intern(label);
   return transition;
 }
@@ -190,7 +178,7 @@ Transition OpenStates::take_input(Meeting input, Words message) {
   mixer_.step(input.particle, steps_.with_environment(*receiver.shape, *input.offer, message, may_recur()),
               std::span(names.data(), names.size()).subspan(own.size()));
   note_comparisons();
-  return intern();
+  return intern(mixer_.may_leave_garbage);
 }
 
 Transition OpenStates::receive(StateId state, std::uint32_t input, FlatValue message) {
