@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "machine/draws.hpp"
+#include "machine/restorer.hpp"
 #include "stepper/moves.hpp"
 
 namespace nupi {
@@ -50,7 +51,8 @@ void LocalSteps::reset(std::uint32_t holes) {
 
 void LocalSteps::load(const Shape& shape) {
   reset(shape.header.holes);
-  add(shape, holes_);
+  code_.read(universe_, shape.id);
+  restore_shape(machine_, code_, holes_, map_, frames_);
 }
 
 NameId LocalSteps::name_for(std::uint32_t number) {
@@ -58,10 +60,14 @@ NameId LocalSteps::name_for(std::uint32_t number) {
   return map_.thing(number);
 }
 
-void LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names) {
+// For a step of this process, which would discard the other alternatives of its choice.
+Frame LocalSteps::add(const Shape& shape, std::span<const std::uint32_t> names, std::uint32_t process) {
   for (const std::uint32_t name : names) map_.reserve(name + 1);
-  code_.read(universe_, shape.id);
+  const bool apart = !shape.alternatives.empty();
+  code_.read(universe_, shape.id, apart ? std::optional(shape.alternatives[process]) : std::nullopt);
+  frames_.clear();
   restore_shape(machine_, code_, names, map_, frames_);
+  return frames_[apart ? 0 : process];
 }
 
 Outcome LocalSteps::read_outcome() {
@@ -93,17 +99,29 @@ std::vector<Step> LocalSteps::steps_of_machine(Speed speed) const {
 }
 
 std::vector<Outcome> LocalSteps::work_out_alone(const Shape& shape, Speed speed) {
-  load(shape);
   std::vector<Outcome> found;
+  for (std::uint32_t process = 0; process < shape.alternatives.size(); ++process) {
+    reset(shape.header.holes);
+    add(shape, holes_, process);
+    take_each_step(speed, found);
+  }
+  if (!shape.alternatives.empty()) return found;
+  load(shape);
   if (shape.header.kind == ShapeKind::Sequel) {
     found.push_back(read_outcome());
-    return found;
+  } else {
+    take_each_step(speed, found);
   }
+  return found;
+}
+
+void LocalSteps::take_each_step(Speed speed, std::vector<Outcome>& found) {
   const std::vector<Step> steps = steps_of_machine(speed);
+  if (steps.empty()) return;
   if (steps.size() == 1 && !distribution_of(machine_, steps[0].actor)) {
     machine_.take(steps[0]);
     found.push_back(read_outcome());
-    return found;
+    return;
   }
 
   // Steps and drawn values hold for copies of the machine that they were found on.
@@ -123,7 +141,6 @@ std::vector<Outcome> LocalSteps::work_out_alone(const Shape& shape, Speed speed)
       take(step, std::nullopt);
     }
   }
-  return found;
 }
 
 template <class WorkOut>
@@ -141,12 +158,10 @@ const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& outpu
   key_[1] = Word{receiver.id} << 32U | static_cast<Word>(&input - receiver.offers.data());
   std::ranges::copy(receiver_names, key_.begin() + 2);
   return remembered([&] {
-    load(sender);
-    const std::size_t senders = frames_.size();
-    add(receiver, receiver_names);
-    const Party actor{frames_[output.process], output.branch};
-    machine_.take(
-        {machine_.soup().frames.offer(actor).port, actor, {frames_[senders + input.process], input.branch}});
+    reset(sender.header.holes);
+    const Party actor{add(sender, holes_, output.process), output.branch};
+    const Party partner{add(receiver, receiver_names, input.process), input.branch};
+    machine_.take({machine_.soup().frames.offer(actor).port, actor, partner});
     return read_outcome();
   });
 }
@@ -164,8 +179,7 @@ const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer
                                             bool recurs) {
   const auto work_out = [&] {
     reset(shape.header.holes);
-    code_.read(universe_, shape.id);
-    const Party party{restore_for_step(machine_, code_, holes_, map_, offer.process, frames_), offer.branch};
+    const Party party{add(shape, holes_, offer.process), offer.branch};
     if (offer.side == Senders) {
       machine_.take({machine_.soup().frames.offer(party).port, party});
       return read_outcome();

@@ -39,11 +39,12 @@ class LocalSteps {
 
  private:
   std::vector<Outcome> work_out_alone(const Shape& shape, Speed speed);
+  void take_each_step(Speed speed, std::vector<Outcome>& found);
   std::vector<Step> steps_of_machine(Speed speed) const;
   void reset(std::uint32_t holes);
   void load(const Shape& shape);
   NameId name_for(std::uint32_t number);
-  void add(const Shape& shape, std::span<const std::uint32_t> names);
+  Frame add(const Shape& shape, std::span<const std::uint32_t> names, std::uint32_t process);
   Outcome read_outcome();
   template <class WorkOut>
   const Outcome& remembered(const WorkOut& work_out);

@@ -3,12 +3,29 @@
 namespace nupi {
 
 void MoleculeStore::store(Particles& particles, std::vector<Product>& products, bool may_have_garbage) {
+  drafts_.all.clear();
+  draft(particles, drafts_, may_have_garbage);
+  commit(drafts_, products);
+}
+
+void MoleculeStore::commit(const Drafts& drafts, std::vector<Product>& products) {
+  keys_.clear();
+  std::size_t start = 0;
+  for (const Drafts::Draft& one : drafts.all) {
+    keys_.emplace_back(drafts.bytes.data() + start, one.end - start);
+    start = one.end;
+  }
+  universe_.molecules.intern_all(keys_, numbers_);
+  for (std::size_t i = 0; i < numbers_.size(); ++i) products.push_back({numbers_[i], drafts.all[i].copies});
+}
+
+void MoleculeStore::draft(Particles& particles, Drafts& drafts, bool may_have_garbage) {
   if (may_have_garbage) sweeper_.sweep(particles);
   const Layout layout = wirings_.layout_of(particles);
   members_.assign(layout.order.begin(), layout.order.end());
   Canonicaliser::Members rest = members_;
   for (const Layout::Part& part : layout.parts) {
-    products.push_back(intern(particles, part, rest.first(part.size)));
+    write(particles, part, rest.first(part.size), drafts);
     rest = rest.subspan(part.size);
   }
 }
@@ -21,8 +38,8 @@ void MoleculeStore::take_seats(const Particles& particles, std::span<const std::
 }
 
 // A molecule is stored as its wiring, with a flag for symmetry, and then each particle's shape and copies.
-MoleculeStore::Product MoleculeStore::intern(const Particles& particles, Layout::Part part,
-                                             Canonicaliser::Members members) {
+void MoleculeStore::write(const Particles& particles, Layout::Part part, Canonicaliser::Members members,
+                          Drafts& drafts) {
   bool symmetric = part.symmetries != nullptr;
   if (part.wiring == kNone) {
     symmetric = canonicaliser_.arrange(particles, members);
@@ -34,8 +51,9 @@ MoleculeStore::Product MoleculeStore::intern(const Particles& particles, Layout:
   // Equal particles with no names are as many molecules.
   const Particle& first = particles.items[members[0]];
   const std::uint32_t molecules = first.shape->header.holes == 0 ? first.copies : 1;
-  bytes_.resize(std::max(bytes_.size(), (1 + 2 * members.size()) * kLongestVarint));
-  std::byte* out = write_varint(bytes_.data(), part.wiring << 1U | (symmetric ? 1U : 0U));
+  const std::size_t start = drafts.all.empty() ? 0 : drafts.all.back().end;
+  drafts.bytes.resize(std::max(drafts.bytes.size(), start + (1 + 2 * members.size()) * kLongestVarint));
+  std::byte* out = write_varint(drafts.bytes.data() + start, part.wiring << 1U | (symmetric ? 1U : 0U));
   std::uint32_t* member = members.data();
   for (const auto [content, particle] : seats_) {
     *member++ = particle;
@@ -43,7 +61,7 @@ MoleculeStore::Product MoleculeStore::intern(const Particles& particles, Layout:
     out = write_varint(out, static_cast<ShapeId>(content >> 32U) << 1U | (copies > molecules ? 1U : 0U));
     if (copies > molecules) out = write_varint(out, copies);
   }
-  return {universe_.molecules.intern(Interner::Bytes(bytes_.data(), out)), molecules};
+  drafts.all.push_back({static_cast<std::size_t>(out - drafts.bytes.data()), molecules});
 }
 
 bool MoleculeStore::read(MoleculeId id, Particles& particles) {

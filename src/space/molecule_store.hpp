@@ -13,11 +13,24 @@ class MoleculeStore {
     std::uint32_t copies = 1;
   };
 
+  // Molecules that are written out, but have no numbers yet.
+  struct Drafts {
+    struct Draft {
+      std::size_t end;  // In `bytes`.
+      std::uint32_t copies;
+    };
+    std::vector<Draft> all;
+    std::vector<std::byte> bytes;
+  };
+
   MoleculeStore(Universe& universe, Shapes& shapes)
       : universe_(universe), shapes_(shapes), sweeper_(shapes), wirings_(universe, canonicaliser_) {}
 
   // Removes the garbage, splits the rest into molecules and appends them. Particles may have no copies left.
   void store(Particles& particles, std::vector<Product>& products, bool may_have_garbage = true);
+  // The same in two halves, since it is quicker to look many molecules up at once.
+  void draft(Particles& particles, Drafts& drafts, bool may_have_garbage);
+  void commit(const Drafts& drafts, std::vector<Product>& products);
   // After `store`: the particles that are left, in the order in which the products hold them.
   [[nodiscard]] std::span<const std::uint32_t> order() const { return members_; }
   // Returns whether the molecule may have symmetries.
@@ -27,7 +40,7 @@ class MoleculeStore {
   std::vector<std::uint32_t> orbits(const Particles& molecule);
 
  private:
-  Product intern(const Particles& particles, Layout::Part part, Canonicaliser::Members members);
+  void write(const Particles& particles, Layout::Part part, Canonicaliser::Members members, Drafts& drafts);
   void take_seats(const Particles& particles, std::span<const std::uint32_t> members);
 
   Universe& universe_;
@@ -41,7 +54,9 @@ class MoleculeStore {
   std::vector<std::uint32_t> members_;
   std::vector<Seat> seats_;
   Partition orbits_;
-  std::vector<std::byte> bytes_;
+  Drafts drafts_;
+  std::vector<Interner::Bytes> keys_;
+  std::vector<MoleculeId> numbers_;
 };
 
 }  // namespace nupi

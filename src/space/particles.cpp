@@ -15,9 +15,14 @@ void Particles::merge_last(std::initializer_list<std::uint32_t> vacated) {
   const auto has_its_names = [&](const Particle& other) {
     return std::ranges::equal(names_of(other), names_of(added), [](auto a, auto b) { return a == b; });
   };
-  Particle* home = items.data();
-  while (home->shape != added.shape || !has_its_names(*home) || (home->copies == 0 && home != &items.back()))
-    ++home;
+  // The first name rules most out, and without a branch of its own.
+  const std::uint32_t* const all_names = names.data();
+  const bool named = added.shape->header.holes > 0;
+  const auto is_twin = [&](const Particle& other) {
+    const bool alike = !named || all_names[other.first] == all_names[added.first];
+    return (int{alike} & int{other.shape == added.shape}) != 0 && other.copies > 0 && has_its_names(other);
+  };
+  Particle* home = std::find_if(items.data(), &items.back(), is_twin);
   for (const std::uint32_t place : vacated) {
     if (home == &items.back() && items[place].copies == 0 && has_its_names(items[place]))
       home = &items[place];

@@ -32,6 +32,7 @@ struct Shape {
   std::optional<Time> first_timer;
   std::vector<ShapeOffer> offers;
   std::vector<Tally> tallies;
+  std::vector<Slice> alternatives;                                      // See ShapeCode.
   mutable std::array<std::optional<std::vector<Outcome>>, 2> outcomes;  // By Speed, once asked for.
 };
 

@@ -73,7 +73,7 @@ void Reactions::study(Molecule& molecule) {
 }
 
 Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
-  const auto first = static_cast<std::uint32_t>(reactions_.size());
+  begin_reactions();
   for (std::uint32_t i = 0; i < molecule.particles.items.size(); ++i) {
     const Particle& particle = molecule.particles.items[i];
     if (!particle.shape->steps_alone[speed] || !molecule.represents(i)) continue;
@@ -84,8 +84,8 @@ Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
     }
   }
   add_inner_pairs(molecule, speed);
-  molecule.may_step_alone[speed] = reactions_.size() > first;
-  return {first, static_cast<std::uint32_t>(reactions_.size()) - first};
+  molecule.may_step_alone[speed] = !drafted_.empty();
+  return commit_reactions();
 }
 
 void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
@@ -129,27 +129,44 @@ std::uint32_t Reactions::find_together(const Molecule& sender, const PublicOffer
 
   // The receiver's names are kept apart from the sender's. Should the two be equal and have none, the
   // reaction takes both.
+  begin_reactions();
   mixture_ = sender.particles;
   const auto particles = static_cast<std::uint32_t>(mixture_.items.size());
   mixture_.append(receiver.particles);
   finish_reaction(mixer_.meet({output.particle, output.offer}, {particles + input.particle, input.offer}));
-  return pairs_[key] = static_cast<std::uint32_t>(reactions_.size() - 1);
+  return pairs_[key] = commit_reactions().first;
+}
+
+void Reactions::begin_reactions() {
+  drafts_.all.clear();
+  drafted_.clear();
 }
 
 void Reactions::finish_reaction(LabelId label) {
-  universe_.poll();
-  std::vector<WatchId>& events = mixer_.events;
-  std::ranges::sort(events);
-  events.erase(std::ranges::unique(events).begin(), events.end());
-  add_events(events, mixture_);
-  Reaction reaction{.label = label, .products = {static_cast<std::uint32_t>(products_.size())}};
-  store_.store(mixture_, products_, mixer_.may_leave_garbage);
-  reaction.products.size = static_cast<std::uint32_t>(products_.size()) - reaction.products.first;
-  for (const auto [molecule, copies] : products(reaction)) {
-    reaction.only_bits &= molecule < State::kBits && copies == 1 && (reaction.bits >> molecule & 1U) == 0;
-    if (reaction.only_bits) reaction.bits |= State::bit(molecule);
+  universe_.poll(Universe::kWordsForAStep + mixture_.items.size());
+  if (std::vector<WatchId>& events = mixer_.events; !events.empty()) {
+    std::ranges::sort(events);
+    events.erase(std::ranges::unique(events).begin(), events.end());
+    add_events(events, mixture_);
   }
-  reactions_.push_back(reaction);
+  const std::size_t before = drafts_.all.size();
+  store_.draft(mixture_, drafts_, mixer_.may_leave_garbage);
+  drafted_.emplace_back(label, drafts_.all.size() - before);
+}
+
+Slice Reactions::commit_reactions() {
+  const Slice all{static_cast<std::uint32_t>(reactions_.size()), static_cast<std::uint32_t>(drafted_.size())};
+  auto first = static_cast<std::uint32_t>(products_.size());
+  store_.commit(drafts_, products_);
+  for (const auto& [label, count] : drafted_) {
+    Reaction& reaction = reactions_.emplace_back(Reaction{.label = label, .products = {first, count}});
+    first += count;
+    for (const auto [molecule, copies] : products(reaction)) {
+      reaction.only_bits &= molecule < State::kBits && copies == 1 && (reaction.bits >> molecule & 1U) == 0;
+      if (reaction.only_bits) reaction.bits |= State::bit(molecule);
+    }
+  }
+  return all;
 }
 
 void Reactions::add_events(std::span<const WatchId> events, Particles& particles) {

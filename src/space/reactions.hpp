@@ -87,7 +87,9 @@ class Reactions {
   void add_inner_pairs(const Molecule& molecule, Speed speed);
   std::uint32_t find_together(const Molecule& sender, const PublicOffer& output, const Molecule& receiver,
                               const PublicOffer& input);
+  void begin_reactions();
   void finish_reaction(LabelId label);
+  Slice commit_reactions();
   void add_events(std::span<const WatchId> events, Particles& particles);
 
   Universe& universe_;
@@ -105,7 +107,9 @@ class Reactions {
   std::vector<Reaction> reactions_;
   std::vector<Product> products_;
 
-  // The reaction under way.
+  // The reactions under way.
+  MoleculeStore::Drafts drafts_;
+  std::vector<std::pair<LabelId, std::uint32_t>> drafted_;  // With the count of its products.
   Particles mixture_;
   Mixer mixer_;
   std::vector<std::pair<std::uint32_t, Meeting>> receivers_;  // With the next on the same list.

@@ -2,7 +2,7 @@
 // which are holes numbered in order of appearance.
 #pragma once
 
-#include "machine/restorer.hpp"
+#include "space/name_map.hpp"
 #include "space/universe.hpp"
 
 namespace nupi {
@@ -30,45 +30,19 @@ struct ShapeCode {
   Words body;
 
   ShapeId intern(Universe& universe) const;
-  void read(const Universe& universe, ShapeId id);
-};
-
-// The private names and sequences of a machine, by the numbers that particles know them by.
-class NameMap {
- public:
-  void clear();
-  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(things_.size()); }
-  // Numbers the thing if it has no number yet.
-  std::uint32_t number_of_name(NameId name) { return number(by_name_, name); }
-  std::uint32_t number_of_sequence(ScopeId scope) { return number(by_scope_, scope); }
-  // The NameId or ScopeId with this number, or kNone.
-  [[nodiscard]] std::uint32_t thing(std::uint32_t number) const {
-    return number < size() ? things_[number] : kNone;
-  }
-  void reserve(std::uint32_t numbers) { things_.resize(std::max(size(), numbers), kNone); }
-  void set_name(std::uint32_t number, NameId name) { set(by_name_, number, name); }
-  void set_sequence(std::uint32_t number, ScopeId scope) { set(by_scope_, number, scope); }
-
- private:
-  std::uint32_t number(std::vector<std::uint32_t>& numbers, std::uint32_t thing);
-  void set(std::vector<std::uint32_t>& numbers, std::uint32_t number, std::uint32_t thing);
-
-  std::vector<std::uint32_t> things_;
-  std::vector<std::uint32_t> by_name_;
-  std::vector<std::uint32_t> by_scope_;
+  // With one of its alternatives as `part`, it is read as if that were all.
+  void read(const Universe& universe, ShapeId id, std::optional<Slice> part = {});
+  // If it is a choice among single processes, their places in the body. A step needs only its own.
+  [[nodiscard]] std::vector<Slice> alternatives(const Program& program) const;
 };
 
 // Writes the shape of a settled part, and appends the numbers of the names in its holes.
-void encode_shape(const Machine& machine, Part part, bool clocked, NameMap& map, ShapeCode& code,
+void encode_shape(const Universe& universe, const Machine& machine, Part part, NameMap& map, ShapeCode& code,
                   std::vector<std::uint32_t>& names);
 
 // Puts a Waiting shape into a machine and appends its processes to `frames`, or starts a Sequel.
 void restore_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
                    NameMap& map, std::vector<Frame>& frames);
-// The same for a Waiting shape of which just this process is to step, so that alternatives which that would
-// discard may be left out. Returns the process.
-Frame restore_for_step(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names,
-                       NameMap& map, std::uint32_t process, std::vector<Frame>& frames);
 // Puts a Waiting shape into a machine, and tries its waiting matches again.
 void retry_shape(Machine& machine, const ShapeCode& code, std::span<const std::uint32_t> names, NameMap& map);
 

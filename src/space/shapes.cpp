@@ -40,7 +40,7 @@ void Shapes::read(const Machine& machine, NameMap& map, Particles& particles) {
   const Soup& soup = machine.soup();
   soup.for_each_settled([&](Part part) {
     auto first = static_cast<std::uint32_t>(particles.names.size());
-    encode_shape(machine, part, universe_.clocked, map, read_code_, particles.names);
+    encode_shape(universe_, machine, part, map, read_code_, particles.names);
     particles.items.push_back(
         {&(*this)[read_code_.intern(universe_)], part.is_scope ? 1 : soup.copies(part.id), first});
     if (part.is_scope && soup.scopes[part.id].lost_parts) {
@@ -76,6 +76,8 @@ void Shapes::study(Shape& shape) {
   holes_.resize(shape.header.holes);
   std::iota(holes_.begin(), holes_.end(), 0);
   restore_shape(machine_, code_, holes_, map_, frames_);
+
+  shape.alternatives = code_.alternatives(*universe_.program);
 
   const Soup& soup = machine_.soup();
   const Part whole =

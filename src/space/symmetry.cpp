@@ -1,5 +1,7 @@
 #include "space/symmetry.hpp"
 
+#include <bit>
+
 namespace nupi {
 namespace {
 
@@ -78,9 +80,19 @@ void Seater::turn(const Symmetry& symmetry, std::span<Seat> seats, Partition* or
     for (std::size_t place = 0; place < length; ++place) row[place] = turned(way)(place);
   };
   if (symmetry.after_turn.empty()) {
-    std::size_t least = 0;
-    for (std::size_t way = 1; way < symmetry.count; ++way) {
-      if (is_less_row(length, turned(way), turned(least), orbits)) least = way;
+    // Any fixed order of the rows will do. To go by a hash of their first seats saves mispredicted branches.
+    constexpr std::size_t kHashed = 10;
+    keys_.resize(symmetry.count);
+    std::uint64_t least_key = UINT64_MAX;
+    for (std::size_t way = 0; way < symmetry.count; ++way) {
+      std::uint64_t key = 0;
+      for (std::size_t place = 0; place < std::min(length, kHashed); ++place)
+        key = 9 * key + turned(way)(place).content;
+      least_key = std::min(least_key, keys_[way] = std::rotl(key, 32) * 0x9E3779B97F4A7C15ULL);
+    }
+    auto least = static_cast<std::size_t>(std::ranges::find(keys_, least_key) - keys_.begin());
+    for (std::size_t way = least + 1; way < symmetry.count; ++way) {
+      if (keys_[way] == least_key && is_less_row(length, turned(way), turned(least), orbits)) least = way;
     }
     fill(best_, least);
   } else {

@@ -37,6 +37,7 @@ class Seater {
   void turn(const Symmetry& symmetry, std::span<Seat> seats, Partition* orbits);
 
   std::vector<std::uint32_t> starts_;
+  std::vector<std::uint64_t> keys_;
   std::vector<Seat> sorted_;
   std::vector<Seat> trial_;
   std::vector<Seat> best_;

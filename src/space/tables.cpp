@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <thread>
 
 #define XXH_INLINE_ALL
@@ -13,6 +14,8 @@ namespace nupi {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+
+std::uint64_t hash_of(Interner::Bytes key) { return XXH3_64bits(key.data(), key.size()); }
 
 }  // namespace
 
@@ -82,19 +85,40 @@ void IndexTable::tidy() {
   }
 }
 
-std::uint32_t Interner::intern(Bytes key) {
-  const std::uint64_t hash = XXH3_64bits(key.data(), key.size());
-  const auto equal = [&](std::uint32_t number) { return std::ranges::equal((*this)[number], key); };
+std::uint32_t Interner::intern(Bytes key) { return intern(key, hash_of(key)); }
+
+std::uint32_t Interner::intern(Bytes key, std::uint64_t hash) {
+  const auto equal = [&](std::uint32_t number) {
+    const Bytes known = (*this)[number];
+    return known.size() == key.size() &&
+           (key.empty() || std::memcmp(known.data(), key.data(), key.size()) == 0);
+  };
   if (const std::uint32_t known = table_.find(hash, equal); known != kNone) return known;
   return table_.add(hash, equal, [&](std::uint32_t number) {
     keys_.set(number, store(piles_[IndexTable::shard_of(hash)], key));
   });
 }
 
-Interner::Bytes Interner::operator[](std::uint32_t number) const {
-  const std::byte* key = keys_[number];
-  const std::uint32_t size = read_varint(key);
-  return {key, size};
+// A lookup goes from the slot to the key's address, and from there to the key.
+void Interner::intern_all(std::span<const Bytes> keys, std::vector<std::uint32_t>& numbers) {
+  constexpr std::size_t kGroup = 32;
+  numbers.resize(keys.size());
+  std::array<std::uint64_t, kGroup> hashes;
+  for (std::size_t first = 0; first < keys.size(); first += kGroup) {
+    const std::size_t count = std::min(kGroup, keys.size() - first);
+    const std::span guesses = std::span(numbers).subspan(first, count);
+    for (std::size_t i = 0; i < count; ++i) table_.prefetch(hashes[i] = hash_of(keys[first + i]));
+    for (std::size_t i = 0; i < count; ++i) {
+      guesses[i] = table_.find(hashes[i], [](std::uint32_t /*number*/) { return true; });
+      if (guesses[i] != kNone) __builtin_prefetch(&keys_[guesses[i]]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      if (guesses[i] == kNone) continue;
+      __builtin_prefetch(keys_[guesses[i]]);
+      __builtin_prefetch(keys_[guesses[i]] + keys[first + i].size());
+    }
+    for (std::size_t i = 0; i < count; ++i) guesses[i] = intern(keys[first + i], hashes[i]);
+  }
 }
 
 const std::byte* Interner::store(Pile& pile, Bytes key) {

@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "space/varint.hpp"
 #include "syntax/term.hpp"
 
 namespace nupi {
@@ -80,6 +81,10 @@ class IndexTable {
   [[nodiscard]] std::uint32_t size() const { return size_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::size_t bytes() const { return bytes_.load(std::memory_order_relaxed); }
 
+  void prefetch(std::uint64_t hash) const {
+    const Slots& slots = slots_for(hash);
+    __builtin_prefetch(slots.entries + (hash & slots.mask));
+  }
   template <class Equal>
   [[nodiscard]] std::uint32_t find(std::uint64_t hash, const Equal& equal) const {
     const Slots& slots = slots_for(hash);
@@ -163,7 +168,13 @@ class Interner {
     return intern(std::as_bytes(std::span(items)));
   }
   std::uint32_t intern(Bytes key);
-  [[nodiscard]] Bytes operator[](std::uint32_t number) const;
+  // The same for several keys, whose cache misses then overlap.
+  void intern_all(std::span<const Bytes> keys, std::vector<std::uint32_t>& numbers);
+  [[nodiscard]] Bytes operator[](std::uint32_t number) const {
+    const std::byte* key = keys_[number];
+    const std::uint32_t size = read_varint(key);
+    return {key, size};
+  }
 
   [[nodiscard]] std::uint32_t size() const { return table_.size(); }
   [[nodiscard]] std::size_t bytes() const {
@@ -178,6 +189,7 @@ class Interner {
     std::size_t used = 0;
   };
 
+  std::uint32_t intern(Bytes key, std::uint64_t hash);
   const std::byte* store(Pile& pile, Bytes key);
 
   IndexTable table_;
@@ -195,23 +207,5 @@ struct WordsHash {
     return hash;
   }
 };
-
-// Small numbers in few bytes: seven bits to a byte, low ones first.
-constexpr std::size_t kLongestVarint = 5;
-
-inline std::byte* write_varint(std::byte* out, std::uint32_t number) {
-  for (; number >= 0x80U; number >>= 7U) *out++ = static_cast<std::byte>(number | 0x80U);
-  *out++ = static_cast<std::byte>(number);
-  return out;
-}
-
-inline std::uint32_t read_varint(const std::byte*& in) {
-  std::uint32_t number = 0;
-  for (unsigned shift = 0;; shift += 7) {
-    const auto byte = std::to_integer<std::uint32_t>(*in++);
-    number |= (byte & 0x7FU) << shift;
-    if (byte < 0x80U) return number;
-  }
-}
 
 }  // namespace nupi

@@ -59,11 +59,16 @@ struct Universe {
   // One state can have millions of successors, so the work on it calls `poll`, which now and then calls this.
   // It throws if the work must stop.
   std::function<void()> watchdog;
-  void poll() const {
-    constexpr std::uint32_t kInterval = 4096;
-    thread_local std::uint32_t calls = 0;
-    if (++calls % kInterval == 0 && watchdog) watchdog();
+  static constexpr std::size_t kWordsForAStep = 64;
+  void poll(std::size_t words = kWordsForAStep) const {
+    constexpr std::size_t kInterval = 4096 * kWordsForAStep;
+    thread_local std::size_t work = 0;
+    if ((work += words) < kInterval) return;
+    work = 0;
+    if (watchdog) watchdog();
   }
+  // The longest shape that there is memory for. Several copies are held while one is stored and studied.
+  [[nodiscard]] std::size_t most_words() const { return limits.memory / (16 * sizeof(Word)); }
 
   // A machine in which nothing has started.
   [[nodiscard]] Machine new_machine() const;
