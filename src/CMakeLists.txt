@@ -22,8 +22,10 @@ nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE P
 nupi_library(logic PUBLIC nupi_space)
 nupi_library(embed PRIVATE nupi_logic)
 
-# The machine's loops run two or three times, so setting up vectors or a call of memcpy costs more than it saves.
-target_compile_options(nupi_machine PRIVATE
-  $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)
+# These libraries' loops run a few times, so setting up vectors or a call of memcpy costs more than it saves.
+foreach(library nupi_machine nupi_space)
+  target_compile_options(${library} PRIVATE
+    $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-tree-vectorize -fno-tree-loop-distribute-patterns -fno-peel-loops>)
+endforeach()
 # What is inlined into a step must not depend on which files share its batch.
 set_property(SOURCE machine/steps.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

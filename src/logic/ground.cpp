@@ -1,11 +1,11 @@
-// From the terms of properties to Formulas. Their plain expressions are first compiled as queries, and then
-// run for each value of the quantifiers above them.
+// From the terms of properties to Formulas. Their queries are run for each value of the quantifiers above
+// them.
 #include <fmt/core.h>
 
 #include <ranges>
-#include <unordered_map>
 
 #include "logic/formulas.hpp"
+#include "logic/query_plan.hpp"
 #include "program/operations.hpp"
 #include "program/value_text.hpp"
 #include "syntax/print.hpp"
@@ -16,112 +16,9 @@ namespace {
 
 constexpr std::size_t kMaxFormulas = 5'000'000;
 
-[[noreturn]] void refuse(const Expr& at, const char* code, const std::string& message,
-                         Fault fault = Fault::Error) {
-  throw RunError(ValueError(code, message, fault), at.span, "");
-}
-
-bool is_pattern_atom(ExprKind kind) { return kind >= ExprKind::At && kind <= ExprKind::Did; }
-bool is_quantifier(ExprKind kind) { return kind == ExprKind::ForAll || kind == ExprKind::Exists; }
-
-// The kind of a connective or a temporal operator.
-std::optional<FormulaKind> operator_kind(const Terms& terms, const Expr& expr) {
-  if (expr.kind == ExprKind::Not) return FormulaKind::Not;
-  if (expr.kind >= ExprKind::Implies && expr.kind <= ExprKind::AU) {
-    return static_cast<FormulaKind>(static_cast<int>(expr.kind) - static_cast<int>(ExprKind::Implies) +
-                                    static_cast<int>(FormulaKind::Implies));
-  }
-  if (expr.kind != ExprKind::Chain || terms.operators(expr)[0].kind > OperatorKind::And) return std::nullopt;
-  return terms.operators(expr)[0].kind == OperatorKind::And ? FormulaKind::And : FormulaKind::Or;
-}
-
-// The quantifiers that make `fairness forall i in 1..N: f => g` one constraint for each value. There are none
-// if g uses none of their variables, since they are then just a part of the condition.
-std::vector<ExprId> family_of(const Terms& terms, const Fairness& fairness) {
-  const std::vector<ExprId> quantifiers = leading_foralls(terms, fairness.condition);
-  bool is_used = false;
-  walk_expr(terms, fairness.goal, [&](ExprId id) {
-    const Expr& use = terms.exprs[id];
-    const auto binds = [&](ExprId quantifier) { return terms.exprs[quantifier].target == use.target; };
-    is_used |= use.kind == ExprKind::Variable && std::ranges::any_of(quantifiers, binds);
-  });
-  return is_used ? quantifiers : std::vector<ExprId>();
-}
-
-class Planner {
- public:
-  explicit Planner(const Model& model) : options(state_options(model)), model_(model), terms_(model.terms) {}
-
-  void plan(ExprId id) {
-    if (id == kNone) return;
-    const Expr& expr = terms_.exprs[id];
-    const auto operands = terms_.ids(expr.operands);
-    if (is_quantifier(expr.kind)) {
-      add_query(operands[0]);
-      scope_.push_back(expr.target);
-      plan(operands[1]);
-      scope_.pop_back();
-    } else if (is_pattern_atom(expr.kind)) {
-      watch_atom(model_, id, options);
-      for (const ExprId leaf : pattern_leaves(terms_, id)) add_query(leaf);
-    } else if (is_formula_only(expr.kind) || operator_kind(terms_, expr)) {
-      for (const ExprId operand : operands) plan(operand);
-    } else {
-      add_query(id);
-    }
-  }
-
-  void plan(const Fairness& fairness) {
-    plan(fairness.condition);
-    for (const ExprId quantifier : family_of(terms_, fairness))
-      scope_.push_back(terms_.exprs[quantifier].target);
-    plan(fairness.goal);
-    scope_.clear();
-  }
-
-  CompileOptions options;
-  std::unordered_map<ExprId, std::uint32_t> query_of;
-
- private:
-  void add_query(ExprId id) {
-    Query query{id, scope_};
-    find_holes(id, query.holes);
-    for (const ExprId hole : query.holes) plan(hole);
-    query_of[id] = static_cast<std::uint32_t>(options.queries.size());
-    options.queries.push_back(std::move(query));
-  }
-
-  void find_holes(ExprId id, std::vector<ExprId>& holes) {
-    const Expr& expr = terms_.exprs[id];
-    if (expr.kind == ExprKind::Now) {
-      refuse(expr, "misplaced-form",
-             "a property cannot read the clock; send 'now' in a message, and look at that with 'did'");
-    }
-    if (is_formula_only(expr.kind)) {
-      holes.push_back(id);
-      return;
-    }
-    const std::size_t before = holes.size();
-    for (const ExprId operand : terms_.ids(expr.operands)) find_holes(operand, holes);
-    if (expr.kind != ExprKind::Let && expr.kind != ExprKind::Comprehension) return;
-    for (const ExprId hole : std::span(holes).subspan(before)) {
-      walk_expr(terms_, hole, [&](ExprId part) {
-        const Expr& use = terms_.exprs[part];
-        if (use.kind != ExprKind::Variable || use.target != expr.target) return;
-        refuse(use, "misplaced-form",
-               "in a property, only the variables of 'forall' and 'exists' can stand inside an atom");
-      });
-    }
-  }
-
-  const Model& model_;
-  const Terms& terms_;
-  std::vector<BinderId> scope_;
-};
-
 class Grounder {
  public:
-  Grounder(Formulas& formulas, const Planner& plan)
+  Grounder(Formulas& formulas, const QueryPlan& plan)
       : formulas_(formulas),
         program_(*formulas.program),
         terms_(program_.model->terms),
@@ -201,9 +98,9 @@ class Grounder {
 
   void need_room(std::size_t parts, ExprId source) const {
     if (formulas_.all.size() + parts <= kMaxFormulas) return;
-    refuse(terms_.exprs[source], "formula-limit",
-           fmt::format("the properties unroll to more than the limit of {} parts", kMaxFormulas),
-           Fault::Limit);
+    refuse_property(terms_.exprs[source], "formula-limit",
+                    fmt::format("the properties unroll to more than the limit of {} parts", kMaxFormulas),
+                    Fault::Limit);
   }
 
   FormulaId add(FormulaKind kind, std::vector<FormulaId> operands = {}, ExprId source = kNone,
@@ -225,7 +122,7 @@ class Grounder {
   Value evaluate(ExprId id) {
     const std::uint32_t query = plan_.query_of.at(id);
     if (!plan_.options.queries[query].holes.empty())
-      refuse(terms_.exprs[id], "misplaced-form", "this must be a constant");
+      refuse_property(terms_.exprs[id], "misplaced-form", "this must be a constant");
     return run_query(calculator_, program_.queries[query], *bindings_);
   }
 
@@ -236,7 +133,7 @@ class Grounder {
     if (expr.kind == ExprKind::Done) return add(FormulaKind::Done, {}, id);
     if (expr.kind == ExprKind::Deadlock) return add(FormulaKind::Deadlock, {}, id);
     if (expr.kind == ExprKind::Count)
-      refuse(expr, "wrong-kind", "a count is a number; compare it, as in 'count(Name) > 0'");
+      refuse_property(expr, "wrong-kind", "a count is a number; compare it, as in 'count(Name) > 0'");
     if (const auto kind = operator_kind(terms_, expr))
       return *kind == FormulaKind::Implies ? imply(id, context) : combine(*kind, id, context);
 
@@ -306,8 +203,8 @@ class Grounder {
     const Value list = evaluate(range);
     const Heap& heap = calculator_.heap();
     if (!list.is_list())
-      refuse(terms_.exprs[range], "wrong-kind",
-             "a quantifier needs a range or a list, but got " + describe(heap, list));
+      refuse_property(terms_.exprs[range], "wrong-kind",
+                      "a quantifier needs a range or a list, but got " + describe(heap, list));
     need_room(heap.items(list).size(), range);
     std::vector<Binding> values;
     for (const Value item : heap.items(list)) {
@@ -340,7 +237,7 @@ class Grounder {
   Formulas& formulas_;
   const Program& program_;
   const Terms& terms_;
-  const Planner& plan_;
+  const QueryPlan& plan_;
   Calculator calculator_;
   std::shared_ptr<const std::vector<Binding>> bindings_ = std::make_shared<std::vector<Binding>>();
   std::map<Watch, WatchId> watch_ids_;
@@ -352,23 +249,6 @@ class Grounder {
 
 }  // namespace
 
-CompileOptions state_options(const Model& model) {
-  CompileOptions options;
-  const auto watch_heads = [&](ExprId root) {
-    walk_expr(model.terms, root, [&](ExprId id) {
-      if (model.terms.exprs[id].kind == ExprKind::At) watch_atom(model, id, options);
-    });
-  };
-  for (const Measure& measure : model.measures) watch_heads(measure.value);
-  options.looked_at.clear();  // What a measure counts is kept, but its patterns do not tell states apart.
-  for (const Property& property : model.properties) watch_heads(property.formula);
-  for (const Fairness& fairness : model.fairness) {
-    watch_heads(fairness.condition);
-    watch_heads(fairness.goal);
-  }
-  return options;
-}
-
 Formulas ground(const std::shared_ptr<const Model>& model, std::span<const Property> properties) {
   // Where fairness has no bearing, its events would split the states for nothing.
   std::span<const Fairness> constraints;
@@ -379,11 +259,9 @@ Formulas ground(const std::shared_ptr<const Model>& model, std::span<const Prope
     });
   }
 
-  Planner planner(*model);
-  for (const Property& property : properties) planner.plan(property.formula);
-  for (const Fairness& fairness : constraints) planner.plan(fairness);
-  Formulas formulas{compile(model, planner.options)};
-  Grounder grounder(formulas, planner);
+  const QueryPlan plan = plan_queries(*model, properties, constraints);
+  Formulas formulas{compile(model, plan.options)};
+  Grounder grounder(formulas, plan);
   for (const Fairness& fairness : constraints) grounder.add_fairness(fairness);
   for (const Property& property : properties) grounder.add_claim(property);
   return formulas;

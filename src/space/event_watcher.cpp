@@ -6,7 +6,13 @@
 
 namespace nupi {
 
-EventWatcher::EventWatcher(Universe& universe, NameMap* names) : universe_(universe), names_(names) {
+LabelId step_key(const Machine& machine, const Step& step) {
+  const auto key_of = [&](Party party) { return scramble(process_key(machine, party.frame)) + party.branch; };
+  return static_cast<LabelId>(scramble(key_of(step.actor)) + (step.has_partner() ? key_of(step.partner) : 0));
+}
+
+EventWatcher::EventWatcher(Universe& universe, NameMap* names, Labelling labelling)
+    : universe_(universe), names_(names), labelling_(labelling) {
   for (WatchId id = 0; id < universe.watches.size(); ++id) {
     if (universe.watches[id].is_event()) event_watches_.push_back(id);
   }
@@ -27,6 +33,7 @@ std::vector<WatchId> EventWatcher::events() {
 }
 
 void EventWatcher::stepping(const Step& step) {
+  if (labelling_ == Labelling::ByParties) label_ = step_key(*machine_, step);
   if (universe_.coverage != nullptr) universe_.coverage->note_step(*machine_, step);
 }
 
@@ -67,6 +74,7 @@ void EventWatcher::sent(NameId channel, std::span<const Value> values) {
     const Watch& watch = universe_.watches[id];
     if (watch.kind == ExprKind::Did && watch.pattern.matches(heap, channel, values)) events_.push_back(id);
   }
+  if (labelling_ != Labelling::ByMessage) return;
 
   // States are equal up to renaming, so a label numbers its private names afresh.
   std::vector<NameId> seen;

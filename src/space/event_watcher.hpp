@@ -5,10 +5,17 @@
 
 namespace nupi {
 
+// A step is labelled with its message, or with its `step_key`.
+enum class Labelling : std::uint8_t { ByMessage, ByParties };
+
+// A hash of who takes a step. It is the same in any machine, whatever the time and the private names are.
+LabelId step_key(const Machine& machine, const Step& step);
+
 class EventWatcher : public Observer {
  public:
   // `names` numbers the holes of what is heard for an environment.
-  explicit EventWatcher(Universe& universe, NameMap* names = nullptr);
+  explicit EventWatcher(Universe& universe, NameMap* names = nullptr,
+                        Labelling labelling = Labelling::ByMessage);
 
   // See Outcome.
   Words message;
@@ -30,6 +37,7 @@ class EventWatcher : public Observer {
 
   Universe& universe_;
   NameMap* names_;
+  Labelling labelling_;
   const Machine* machine_ = nullptr;
   std::vector<WatchId> event_watches_;
   LabelId label_ = kSilentLabel;

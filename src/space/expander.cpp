@@ -10,6 +10,9 @@ std::int32_t counted(std::int64_t copies) {
 
 }  // namespace
 
+// The next state is likely to be about as large as the last.
+void Expander::trim() { reactions_.trim(is_large_ ? roster_.particles() : members_.size()); }
+
 void Expander::enter(State state) {
   constexpr std::uint32_t kLarge = 256;
   is_large_ = state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge;
@@ -79,7 +82,7 @@ State Expander::encode() {
 }
 
 State Expander::state_of(const Machine& machine, std::span<const WatchId> events) {
-  reactions_.trim(roster_.particles());
+  trim();
   state_ = {};
   changes_.clear();
   put_in(reactions_.molecules_of(machine, events));
@@ -87,13 +90,13 @@ State Expander::state_of(const Machine& machine, std::span<const WatchId> events
 }
 
 std::span<const Member> Expander::members_of(State state) {
-  reactions_.trim(roster_.particles());
+  trim();
   decode(state);
   return members_;
 }
 
 void Expander::expand(State state, std::vector<Successor>& successors) {
-  reactions_.trim(roster_.particles());
+  trim();
   enter(state);
   if (!universe_.watches.empty()) gather_facts();
   without_events_ = state_;

@@ -14,8 +14,11 @@ struct Facts {
 
 class Expander {
  public:
-  explicit Expander(Universe& universe)
-      : universe_(universe), reactions_(universe), rests_(universe), roster_(universe, reactions_, rests_) {}
+  explicit Expander(Universe& universe, Labelling labelling = Labelling::ByMessage)
+      : universe_(universe),
+        reactions_(universe, labelling),
+        rests_(universe),
+        roster_(universe, reactions_, rests_) {}
 
   // Appends the successors, of which some may be equal. Throws RunError, also where the model has no exact
   // graph.
@@ -40,6 +43,7 @@ class Expander {
     std::uint32_t first = kNone;
   };
 
+  void trim();
   void enter(State state);
   void decode(State state);
   void put_in(std::span<const Product> products, std::uint32_t times = 1);

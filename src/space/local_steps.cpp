@@ -26,13 +26,13 @@ std::vector<Value> values_of_draw(Machine& machine, Party party, Distribution di
 
 }  // namespace
 
-LocalSteps::LocalSteps(Universe& universe, Shapes& shapes)
+LocalSteps::LocalSteps(Universe& universe, Shapes& shapes, Labelling labelling)
     : universe_(universe),
       shapes_(shapes),
       sweeper_(shapes),
       empty_(universe.new_machine()),
       machine_(empty_),
-      watcher_(universe, &map_) {}
+      watcher_(universe, &map_, labelling) {}
 
 void LocalSteps::forget() {
   outcomes_.clear();

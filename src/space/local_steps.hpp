@@ -10,7 +10,7 @@ namespace nupi {
 // These throw RunError. Their results last until `forget`.
 class LocalSteps {
  public:
-  LocalSteps(Universe& universe, Shapes& shapes);
+  LocalSteps(Universe& universe, Shapes& shapes, Labelling labelling = Labelling::ByMessage);
 
   // Silent steps, observed outputs, and steps within a unit. For a Sequel, its start.
   const std::vector<Outcome>& alone(const Shape& shape, Speed speed) {

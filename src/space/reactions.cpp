@@ -2,23 +2,18 @@
 
 namespace nupi {
 
-Reactions::Reactions(Universe& universe)
+Reactions::Reactions(Universe& universe, Labelling labelling)
     : universe_(universe),
       shapes_(universe),
-      steps_(universe, shapes_),
+      steps_(universe, shapes_, labelling),
       store_(universe, shapes_),
       listed_(kListed),
       mixer_(steps_, mixture_) {}
 
 void Reactions::trim(std::size_t particles) {
-  // Each keeps a thread's memory to some tens of megabytes, unless a state needs more.
-  constexpr std::size_t kMostShapes = 100'000;
-  constexpr std::size_t kMostParticles = 200'000;
-  constexpr std::size_t kMostReactions = 500'000;
-  const bool shapes_too = shapes_.size() + steps_.size() > kMostShapes + 4 * particles;
-  if (!shapes_too && known_particles_ + 4 * known_count_ < kMostParticles + 10 * particles &&
-      reactions_.size() < kMostReactions + 4 * particles)
-    return;
+  const bool shapes_too = shapes_.are_too_many(steps_.size(), particles);
+  const std::size_t held = known_particles_ + 4 * known_count_ + reactions_.size() / 2;
+  if (!shapes_too && !allowance_.is_spent(held, 12 * particles)) return;
   known_count_ = known_particles_ = offer_count_ = 0;
   std::ranges::fill(listed_, nullptr);
   unlisted_.clear();
@@ -36,6 +31,7 @@ const Molecule& Reactions::find(MoleculeId id) {
   if (known_count_ == known_.size()) known_.emplace_back();
   Molecule& molecule = known_[known_count_++];
   molecule.id = id;
+  allowance_.note_learnt(id);
   molecule.orbits.clear();
   if (store_.read(id, molecule.particles)) molecule.orbits = store_.orbits(molecule.particles);
   study(molecule);

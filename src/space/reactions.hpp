@@ -49,7 +49,7 @@ struct Molecule {
 // These throw RunError. References last until `trim`, but spans only until the next call.
 class Reactions {
  public:
-  explicit Reactions(Universe& universe);
+  Reactions(Universe& universe, Labelling labelling);
 
   const Molecule& molecule(MoleculeId id) {
     if (id < kListed && listed_[id] != nullptr) return *listed_[id];
@@ -97,6 +97,7 @@ class Reactions {
   LocalSteps steps_;
   MoleculeStore store_;
 
+  Allowance allowance_{1U << 13U, 1U << 18U};
   std::deque<Molecule> known_;  // Those past `known_count_` are kept for their room.
   std::size_t known_count_ = 0;
   std::size_t known_particles_ = 0;

@@ -36,6 +36,10 @@ struct ShapeCode {
   [[nodiscard]] std::vector<Slice> alternatives(const Program& program) const;
 };
 
+// Orders processes by their site, and then by a hash of their variables, in which all private names look
+// alike.
+std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words = SIZE_MAX);
+
 // Writes the shape of a settled part, and appends the numbers of the names in its holes.
 void encode_shape(const Universe& universe, const Machine& machine, Part part, NameMap& map, ShapeCode& code,
                   std::vector<std::uint32_t>& names);

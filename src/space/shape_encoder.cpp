@@ -83,10 +83,12 @@ class Encoder {
       if (part.is_scope && part != top) scopes.push_back(part);
     });
     std::unordered_map<ScopeId, std::uint64_t> keys;
-    const auto key_of = [&](Part part) { return part.is_scope ? keys[part.id] : frame_key(part.id); };
+    const auto key_of = [&](Part part) {
+      return part.is_scope ? keys[part.id] : process_key(machine_, part.id, most_words_);
+    };
     for (const Part part : std::views::reverse(scopes)) {
       const Scope& scope = soup_.scopes[part.id];
-      std::uint64_t key = scope.frame == kNoFrame ? 0 : frame_key(scope.frame);
+      std::uint64_t key = scope.frame == kNoFrame ? 0 : process_key(machine_, scope.frame, most_words_);
       for (const Part below : scope.parts) key += key_of(below);
       keys[part.id] = scramble(key + 1);
     }
@@ -105,19 +107,6 @@ class Encoder {
       std::ranges::stable_sort(rest.begin() + first, rest.end(), std::greater(),
                                [](const auto& entry) { return entry.first; });
     }
-  }
-
-  // By its site, and then by its variables, in which all private names look alike.
-  [[nodiscard]] std::uint64_t frame_key(Frame frame) const {
-    thread_local Words words;
-    std::uint64_t hash = 0;
-    for (const Value variable : soup_.frames.variables(frame)) {
-      words.clear();
-      check_room(machine_.heap(), variable, most_words_);
-      flatten(machine_.heap(), variable, words, [](NameId /*name*/) { return 0U; });
-      hash = scramble(hash + WordsHash()(words));
-    }
-    return std::uint64_t{soup_.frames.site_id(frame)} << 32U | hash >> 32U;
   }
 
   void node(Part part) {
@@ -154,6 +143,23 @@ class Encoder {
 };
 
 }  // namespace
+
+std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words) {
+  thread_local Words words;
+  std::uint64_t hash = 0;
+  for (const Value variable : machine.soup().frames.variables(frame)) {
+    if (variable.is_list() || variable.is_name() || variable.is(Value::Tag::LargeWhole)) {
+      words.clear();
+      check_room(machine.heap(), variable, most_words);
+      flatten(machine.heap(), variable, words, [](NameId /*name*/) { return 0U; });
+      hash += WordsHash()(words);
+    } else {
+      hash += variable.bits();
+    }
+    hash = scramble(hash + 1);
+  }
+  return std::uint64_t{machine.soup().frames.site_id(frame)} << 32U | hash >> 32U;
+}
 
 void encode_shape(const Universe& universe, const Machine& machine, Part part, NameMap& map, ShapeCode& code,
                   std::vector<std::uint32_t>& names) {

@@ -58,6 +58,7 @@ const Shape& Shapes::find(ShapeId id) {
   if (const auto found = unlisted_.find(id); found != unlisted_.end()) return *found->second;
   Shape& shape = known_.emplace_back();
   shape.id = id;
+  allowance_.note_learnt(id);
   code_.read(universe_, id);
   shape.header = code_.header;
   if (shape.header.kind == ShapeKind::Waiting) study(shape);

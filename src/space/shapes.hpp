@@ -5,6 +5,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 
+#include "space/allowance.hpp"
 #include "space/particles.hpp"
 
 namespace nupi {
@@ -25,7 +26,10 @@ class Shapes {
   // Appends all that waits in a machine, as particles. `map` numbers the names, and may know some already.
   void read(const Machine& machine, NameMap& map, Particles& particles);
 
-  [[nodiscard]] std::size_t size() const { return known_.size(); }
+  // Whether the shapes, with so many outcomes of their steps, are too many for a state of so many particles.
+  bool are_too_many(std::size_t outcomes, std::size_t particles) {
+    return allowance_.is_spent(known_.size() + outcomes, 4 * particles);
+  }
   void forget();
 
  private:
@@ -37,6 +41,7 @@ class Shapes {
   std::uint32_t tally(const Watch& watch, Part whole);
 
   Universe& universe_;
+  Allowance allowance_{1U << 11U, 1U << 17U};
   std::deque<Shape> known_;
   std::vector<const Shape*> listed_;
   boost::unordered_flat_map<ShapeId, const Shape*> unlisted_;

@@ -81,7 +81,7 @@ void Seater::turn(const Symmetry& symmetry, std::span<Seat> seats, Partition* or
   };
   if (symmetry.after_turn.empty()) {
     // Any fixed order of the rows will do. To go by a hash of their first seats saves mispredicted branches.
-    constexpr std::size_t kHashed = 10;
+    constexpr std::size_t kHashed = 8;
     keys_.resize(symmetry.count);
     std::uint64_t least_key = UINT64_MAX;
     for (std::size_t way = 0; way < symmetry.count; ++way) {

@@ -6,9 +6,10 @@ namespace nupi {
 
 Walker::Walker(Search& search)
     : search_(search),
-      expander_(search.universe()),
+      expander_(search.universe(), Labelling::ByParties),
       watcher_(search.universe()),
       machine_(search.universe().new_machine()),
+      trial_(machine_),
       recorder_(machine_, [this](Record record) { records.push_back(std::move(record)); }) {
   machine_.start(machine_.program().model->main);
 }
@@ -36,17 +37,41 @@ bool Walker::try_moves(const Attempt& attempt) {
   return false;
 }
 
+StateId Walker::try_move(const Move& move, std::optional<Value> drawn) {
+  trial_ = machine_;
+  watcher_.listen(trial_);
+  take(trial_, move, drawn);
+  return locate(trial_, watcher_.events());
+}
+
 void Walker::step(const std::function<bool(StateId)>& wanted) {
   if (!machine_.can_step()) {
     state_ = locate(machine_, {});
     return;
   }
-  Machine trial = machine_;
+  // To try a move takes time for the whole state. The search's own steps, by the same parties, mostly tell
+  // where it would lead.
+  std::vector<Successor> successors;
+  if (state_ < search_.expanded()) expander_.expand(search_.table()[state_], successors);
+  std::vector<StateId> targets;
+  search_.table().find_all(successors, targets);
+  struct Forecast {
+    StateId target;  // kNone if there are several.
+    bool may_be_wanted = false;
+  };
+  boost::unordered_flat_map<LabelId, Forecast> forecasts;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    Forecast& forecast = forecasts.try_emplace(successors[i].label, Forecast{targets[i]}).first->second;
+    if (forecast.target != targets[i]) forecast.target = kNone;
+    forecast.may_be_wanted |= wanted(targets[i]);
+  }
+
   const bool found = try_moves([&](const Move& move, std::optional<Value> drawn) {
-    trial = machine_;
-    watcher_.listen(trial);
-    take(trial, move, drawn);
-    const StateId next = locate(trial, watcher_.events());
+    const auto forecast = forecasts.find(step_key(machine_, move.step));
+    const auto [target, may_be_wanted] =
+        forecast == forecasts.end() ? Forecast{kNone, true} : forecast->second;
+    if (!may_be_wanted) return false;
+    const StateId next = target != kNone ? target : try_move(move, drawn);
     if (!wanted(next)) return false;
     take(machine_, move, drawn);
     state_ = next;

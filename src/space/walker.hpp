@@ -31,12 +31,14 @@ class Walker {
  private:
   using Attempt = std::function<bool(const Move& move, std::optional<Value> drawn)>;
   bool try_moves(const Attempt& attempt);
+  StateId try_move(const Move& move, std::optional<Value> drawn);
   void prefer_ends(StateId first, StateId last, std::vector<std::uint8_t>& on_path);
 
   Search& search_;
   Expander expander_;
   EventWatcher watcher_;
   Machine machine_;
+  Machine trial_;
   Recorder recorder_;
   StateId state_ = 0;
 };

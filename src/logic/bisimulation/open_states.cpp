@@ -32,8 +32,7 @@ Diagnostic OpenStates::refusal(const char* code, std::string message, const Shap
 }
 
 const OpenStates::Mixture& OpenStates::load(StateId state) {
-  constexpr std::size_t kMostRemembered = 200'000;
-  if (shapes_.size() + steps_.size() > kMostRemembered) {
+  if (shapes_.are_too_many(steps_.size(), source_.particles.items.size())) {
     steps_.forget();
     shapes_.forget();
     loaded_ = kNone;
