@@ -1,6 +1,7 @@
 """Measures nupi beside its peers, in one run on one machine: python3 tools/bench [SUITE[/ROW]...]
 
 A suite is a module in suites/ with a dictionary ROWS, from each row's name to the function that measures it.
+The rows of its OPTIONAL_ROWS, if it has any, run only when they are named.
 """
 
 import argparse
@@ -13,10 +14,10 @@ from pathlib import Path
 from harness import HERE, Bench, BenchError, Row
 
 
-def all_rows() -> dict[str, Row]:
+def rows_in(table: str) -> dict[str, Row]:
     rows: dict[str, Row] = {}
     for module in pkgutil.iter_modules([str(HERE / "suites")]):
-        for name, row in importlib.import_module(f"suites.{module.name}").ROWS.items():
+        for name, row in getattr(importlib.import_module(f"suites.{module.name}"), table, {}).items():
             rows[f"{module.name}/{name}"] = row
     return rows
 
@@ -50,8 +51,9 @@ def print_line(row: str, quantity: str, ours: str, peer: str, ratio: str) -> Non
 
 
 def main() -> int:
-    rows = all_rows()
-    arguments = parse_arguments(list(rows))
+    rows, optional = rows_in("ROWS"), rows_in("OPTIONAL_ROWS")
+    arguments = parse_arguments([*rows, *optional])
+    rows |= {name: row for name, row in optional.items() if name in arguments.choices}
     status = 0
     print_line("row", "quantity", "nupi", "peer", "ratio")
     with tempfile.TemporaryDirectory(prefix="nupi-bench-") as scratch:

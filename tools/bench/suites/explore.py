@@ -49,7 +49,7 @@ def beside_spin(space: Space, depth: int) -> Row:
 
 
 def alone(space: Space) -> Row:
-    """For symmetric models, whose states SPIN would not merge."""
+    """For symmetric models, whose states SPIN would not merge, and for huge ones."""
 
     def row(bench: Bench) -> list[Figure]:
         ours = space.search(bench)
@@ -94,4 +94,9 @@ ROWS: dict[str, Row] = {
     "crowd": alone(Space("crowd", {"N": 200, "K": 100}, 5151)),
     "round_table": alone(Space("round_table", {"N": 14}, 341_801)),
     "liveness": liveness,
+}
+
+# These take minutes and gigabytes, so they run only when they are named.
+OPTIONAL_ROWS: dict[str, Row] = {
+    "huge": alone(Space("pipeline", {"N": 17}, 3**17)),
 }
