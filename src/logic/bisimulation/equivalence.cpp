@@ -11,23 +11,27 @@ constexpr std::size_t kBudgetedBytes = std::size_t{2} << 30U;
 
 // Plays until the game is decided, and starts again whenever there is more to send or less to play on.
 //
-// The pairs can be the square of the states. Once they are well ahead, it is worth finding all the states, if
-// they are as few, and minimising them.
+// The game's work can be the square of the states. Once it is well ahead, it is worth finding all the states,
+// if they are as few, and minimising them.
 bool is_defended(std::optional<Game>& game, Rules& rules, const Position& start) {
-  constexpr std::uint64_t kFewPairs = 2000;
-  constexpr std::uint64_t kPairsForState = 3;
+  constexpr std::uint64_t kLittleWork = 2000;
+  constexpr std::uint64_t kWorkForState = 3;
   Lts& lts = rules.lts;
-  for (std::uint64_t most = kFewPairs;;) {
+  for (std::uint64_t most = kLittleWork;;) {
     const std::size_t version = lts.states.candidates.version();
     if (!game) game.emplace(rules, start);
     if (const Game::Result result = game->play(most); result != Game::Result::Paused)
       return result == Game::Result::Defended;
-    if (game->size() > most) {
-      most *= 2;
-      if (game->size() > kPairsForState * lts.states.size() && lts.expand_all(game->size())) {
-        game.reset();
-        lts.reduce(rules.relation.weak);
-        most = UINT64_MAX;
+    if (const std::uint64_t work = game->work(); work > most) {
+      most = 2 * work;
+      if (work > kWorkForState * lts.states.size() && lts.expand_all(work)) {
+        if (const std::vector<std::uint32_t> classes = lts.reduce(rules.relation.weak, work);
+            !classes.empty()) {
+          const auto& [left, right] = start.agents;
+          if (classes[left.state] == classes[right.state] && left.names == right.names) return true;
+          game.reset();
+          most = UINT64_MAX;
+        }
       }
     }
     if (version != lts.states.candidates.version()) game.reset();

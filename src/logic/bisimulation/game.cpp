@@ -94,7 +94,7 @@ bool Game::is_needed(std::uint32_t node) const {
 
 Game::Result Game::play(std::uint64_t most) {
   while (nodes_[0].lost_to == kNone) {
-    if (nodes_.size() > most || version_ != rules_.lts.states.candidates.version()) return Result::Paused;
+    if (work() > most || version_ != rules_.lts.states.candidates.version()) return Result::Paused;
     for (; shallowest_ < queues_.size() && queues_[shallowest_].empty(); ++shallowest_)
       queues_[shallowest_].shrink_to_fit();
     const bool idle = shallowest_ == queues_.size();

@@ -15,10 +15,15 @@ class Game {
 
   Game(Rules& rules, const Position& start);
 
-  // Pauses when it holds more than `most` positions, or when the candidates have grown. In the second case it
+  // Pauses when its work is more than `most`, or when the candidates have grown. In the second case it
   // cannot go on. It throws CutShort and RunError.
   Result play(std::uint64_t most);
   [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+  // Its positions, and their worth in states passed through in search of weak answers.
+  [[nodiscard]] std::uint64_t work() const {
+    constexpr std::uint64_t kStopsForPosition = 64;
+    return size() + rules_.derivatives.stops_made / kStopsForPosition;
+  }
 
   // For a position that is lost: a challenge whose answers were all lost before it.
   Challenge winning_challenge(const Position& position);

@@ -152,6 +152,7 @@ bool Derivatives::is_new(const Agent& agent, bool acted) {
     if (stops_[at].agent.names == agent.names) return false;
   }
   latest_[slot] = static_cast<std::uint32_t>(stops_.size());
+  ++stops_made;
   stops_.push_back({agent, acted, first});
   return true;
 }

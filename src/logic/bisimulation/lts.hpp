@@ -51,8 +51,10 @@ class Lts {
 
   // Expands all states, unless they come to more than `most` or have near misses. Returns whether it did.
   bool expand_all(std::uint64_t most);
-  // After that: gives each state the transitions of its class under strong or branching bisimilarity.
-  void reduce(bool weak);
+  // After that: gives each state the transitions of its class under strong or branching bisimilarity, and
+  // returns the classes. It returns none, and changes nothing, if that would cost much more than this
+  // Game::work.
+  std::vector<std::uint32_t> reduce(bool weak, std::uint64_t work);
 
   // Tells of progress, and throws CutShort at a limit. The caller says what it holds itself.
   void poll(std::uint64_t items, std::size_t bytes);
@@ -96,6 +98,7 @@ class Derivatives {
 
   // How many states one call may pass through. Silent steps may go on for ever.
   std::size_t reach = 256;
+  std::uint64_t stops_made = 0;  // By all calls.
 
   // The nearest come first. `visit` must not call these again.
   End for_each(const Agent& from, const Action& action, bool late, const Visit& visit);

@@ -55,12 +55,13 @@ class Refiner {
     std::ranges::sort(steps_, {}, &Step::from);
   }
 
-  // Returns the number of classes. They are numbered from 1.
-  std::uint32_t run() {
-    for (std::uint32_t count = 0;;) {
+  // Returns the number of classes, which are numbered from 1, or 0 if the rounds did not suffice.
+  std::uint32_t run(std::uint64_t most_rounds) {
+    for (std::uint32_t count = 0; most_rounds > 0; --most_rounds) {
       const std::uint32_t before = std::exchange(count, refine());
       if (count == before) return count;
     }
+    return 0;
   }
 
   [[nodiscard]] std::uint32_t class_of(StateId state) const { return blocks_[node_of_[state]]; }
@@ -130,10 +131,16 @@ class Refiner {
 
 }  // namespace
 
-void Lts::reduce(bool weak) {
+std::vector<std::uint32_t> Lts::reduce(bool weak, std::uint64_t work) {
+  // A chain takes as many rounds as it is long.
+  constexpr std::uint64_t kVisitsForWork = 16;
   Refiner refiner(*this, weak);
-  std::vector<StateId> chosen(refiner.run() + 1);
-  for (StateId state = 0; state < states.size(); ++state) chosen[refiner.class_of(state)] = state;
+  const std::uint32_t count = refiner.run(kVisitsForWork * work / states.size());
+  if (count == 0) return {};
+  std::vector<std::uint32_t> classes(states.size());
+  std::vector<StateId> chosen(count + 1);
+  for (StateId state = 0; state < states.size(); ++state)
+    chosen[classes[state] = refiner.class_of(state)] = state;
 
   std::vector<Slice> rows(chosen.size());
   transitions_.clear();
@@ -142,8 +149,8 @@ void Lts::reduce(bool weak) {
     transition.target = chosen[transition.target];
     transitions_.push_back(transition);
   }
-  for (StateId state = 0; state < states.size(); ++state)
-    rows_[state].transitions = rows[refiner.class_of(state)];
+  for (StateId state = 0; state < states.size(); ++state) rows_[state].transitions = rows[classes[state]];
+  return classes;
 }
 
 }  // namespace nupi::bisimulation
