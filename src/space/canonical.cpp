@@ -48,12 +48,14 @@ Symmetries Canonicaliser::start(const Particles& particles, Members members, boo
 // Refinement alone would need as many rounds as a ring or a chain is long. A walk or the distances need one.
 Symmetries Canonicaliser::solve(Members members) {
   constexpr int kRoundOfDistances = 2;
+  constexpr std::size_t kFewToSort = 32;
   if (members.size() == 1) return {};
   holders_.clear();
   std::size_t classes = 0;
   for (int round = 0;; ++round) {
     const std::size_t before = std::exchange(classes, rekey(members));
-    if (classes == members.size()) {
+    // Where shapes count too, a walk keeps one wiring for all the molecules that differ only in those.
+    if (classes == members.size() && (only_wiring_ || classes <= kFewToSort)) {
       sort_by_key(members);
       return {};
     }

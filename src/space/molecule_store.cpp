@@ -21,6 +21,15 @@ void MoleculeStore::commit(const Drafts& drafts, std::vector<Product>& products)
 
 void MoleculeStore::draft(Particles& particles, Drafts& drafts, bool may_have_garbage) {
   if (may_have_garbage) sweeper_.sweep(particles);
+  if (const Particles* apart = shapes_.has_met_loose() ? loose_parts_.take_apart(particles) : nullptr) {
+    Drafts unwanted;
+    write_all(*apart, unwanted);
+    loose_parts_.sort(particles, order());
+  }
+  write_all(particles, drafts);
+}
+
+void MoleculeStore::write_all(const Particles& particles, Drafts& drafts) {
   const Layout layout = wirings_.layout_of(particles);
   members_.assign(layout.order.begin(), layout.order.end());
   Canonicaliser::Members rest = members_;

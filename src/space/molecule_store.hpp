@@ -1,6 +1,7 @@
 // From particles to stored molecules, and back.
 #pragma once
 
+#include "space/loose_parts.hpp"
 #include "space/sweeper.hpp"
 #include "space/wirings.hpp"
 
@@ -24,7 +25,11 @@ class MoleculeStore {
   };
 
   MoleculeStore(Universe& universe, Shapes& shapes)
-      : universe_(universe), shapes_(shapes), sweeper_(shapes), wirings_(universe, canonicaliser_) {}
+      : universe_(universe),
+        shapes_(shapes),
+        sweeper_(shapes),
+        loose_parts_(universe, shapes),
+        wirings_(universe, canonicaliser_) {}
 
   // Removes the garbage, splits the rest into molecules and appends them. Particles may have no copies left.
   void store(Particles& particles, std::vector<Product>& products, bool may_have_garbage = true);
@@ -40,12 +45,14 @@ class MoleculeStore {
   std::vector<std::uint32_t> orbits(const Particles& molecule);
 
  private:
+  void write_all(const Particles& particles, Drafts& drafts);
   void write(const Particles& particles, Layout::Part part, Canonicaliser::Members members, Drafts& drafts);
   void take_seats(const Particles& particles, std::span<const std::uint32_t> members);
 
   Universe& universe_;
   Shapes& shapes_;
   Sweeper sweeper_;
+  LooseParts loose_parts_;
   Canonicaliser canonicaliser_;
   Wirings wirings_;
   Seater seater_;

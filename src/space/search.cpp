@@ -62,6 +62,7 @@ bool Search::advance() {
     if (resident_bytes() > universe_.limits.memory) throw Halt(Cutoff::Memory);
   };
   try {
+    levels_.push_back(end);
     while (expanded_ < end && cutoff_ == Cutoff::None) {
       expand_round(expanded_ + std::min(kRound, end - expanded_));
       if (options_.progress) options_.progress(table_.size(), table_.size() - expanded_, bytes());
@@ -72,7 +73,7 @@ bool Search::advance() {
     cutoff_ = halt.cutoff;
   }
   universe_.watchdog = nullptr;
-  levels_.push_back(expanded_);
+  levels_.back() = expanded_;
   if (cutoff_ == Cutoff::Interrupt && options_.interrupted) options_.interrupted();
   if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {
     cutoff_ = Cutoff::States;

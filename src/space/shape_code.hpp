@@ -15,13 +15,15 @@ enum class ShapeKind : std::uint8_t {
   Clock,      // Keeps the time when nothing else is left.
   Events,     // The watches that the latest step matched.
   Known,      // Says that the environment knows the name in its hole.
+  Node,       // Of a loose shape that is taken apart.
 };
 
 struct ShapeHeader {
   ShapeKind kind = ShapeKind::Waiting;
   bool in_sequence = false;
   std::uint32_t holes = 0;
-  Time time;  // 0 unless the clock is part of the state.
+  Time time;           // 0 unless the clock is part of the state.
+  bool loose = false;  // See loose_parts.hpp.
 };
 
 struct ShapeCode {
@@ -34,10 +36,16 @@ struct ShapeCode {
   void read(const Universe& universe, ShapeId id, std::optional<Slice> part = {});
   // If it is a choice among single processes, their places in the body. A step needs only its own.
   [[nodiscard]] std::vector<Slice> alternatives(const Program& program) const;
+  // Where the words of the node at this place in the body end, and its first part starts.
+  [[nodiscard]] std::uint32_t end_of_node(const Program& program, std::uint32_t at) const;
+
+  // To change a body, put a particle's names in place of the holes' numbers, and afterwards number them anew.
+  // The names of sequences are not in the body, so `open_holes` must be given those. It appends the others.
+  void fill_holes(std::span<const std::uint32_t> names);
+  void open_holes(std::vector<std::uint32_t>& names);
 };
 
-// Orders processes by their site, and then by a hash of their variables, in which all private names look
-// alike.
+// Orders processes by their site, and then by a hash of their variables that no renaming changes.
 std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words = SIZE_MAX);
 
 // Writes the shape of a settled part, and appends the numbers of the names in its holes.

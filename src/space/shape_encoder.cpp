@@ -1,6 +1,5 @@
 // From a part of a machine to its shape.
 #include <ranges>
-#include <unordered_map>
 
 #include "space/shape_words.hpp"
 
@@ -18,6 +17,19 @@ void check_room(const Heap& heap, Value value, std::size_t words) {
     words -= items.size();
     std::ranges::copy_if(items, std::back_inserter(lists), [](Value item) { return item.is_list(); });
   }
+}
+
+// Where a number is in a list, counted from `first`. It is appended if it is not there.
+std::uint32_t place_of(std::uint32_t number, std::vector<std::uint32_t>& list, std::size_t first,
+                       std::vector<std::uint32_t>& places) {
+  // `places` is never cleared: an entry counts only if the place that it names holds that number.
+  if (number >= places.size()) places.resize(2 * number + 1);
+  std::uint32_t& place = places[number];
+  if (first + place >= list.size() || list[first + place] != number) {
+    place = static_cast<std::uint32_t>(list.size() - first);
+    list.push_back(number);
+  }
+  return place;
 }
 
 class Encoder {
@@ -47,16 +59,9 @@ class Encoder {
   }
 
  private:
-  // The table is never cleared: an entry counts only if the hole that it names holds that number.
   std::uint32_t hole_for(std::uint32_t number) {
-    thread_local std::vector<std::uint32_t> hole_of;
-    if (number >= hole_of.size()) hole_of.resize(2 * number + 1);
-    std::uint32_t& hole = hole_of[number];
-    if (first_ + hole >= names_.size() || names_[first_ + hole] != number) {
-      hole = static_cast<std::uint32_t>(names_.size() - first_);
-      names_.push_back(number);
-    }
-    return hole;
+    thread_local std::vector<std::uint32_t> holes;
+    return place_of(number, names_, first_, holes);
   }
 
   void value(Value value) {
@@ -78,11 +83,13 @@ class Encoder {
       node(top);
       return;
     }
-    std::vector<Part> scopes;
+    thread_local std::vector<std::uint64_t> keys;  // By scope.
+    thread_local std::vector<Part> scopes;
+    thread_local std::vector<std::pair<std::uint64_t, Part>> rest;
+    scopes.clear();
     soup_.for_each_part(top, [&](Part part) {
       if (part.is_scope && part != top) scopes.push_back(part);
     });
-    std::unordered_map<ScopeId, std::uint64_t> keys;
     const auto key_of = [&](Part part) {
       return part.is_scope ? keys[part.id] : process_key(machine_, part.id, most_words_);
     };
@@ -90,10 +97,12 @@ class Encoder {
       const Scope& scope = soup_.scopes[part.id];
       std::uint64_t key = scope.frame == kNoFrame ? 0 : process_key(machine_, scope.frame, most_words_);
       for (const Part below : scope.parts) key += key_of(below);
+      if (part.id >= keys.size()) keys.resize(2 * part.id + 1);
       keys[part.id] = scramble(key + 1);
     }
 
-    for (std::vector<std::pair<std::uint64_t, Part>> rest{{0, top}}; !rest.empty();) {
+    const auto key_in = [](const auto& entry) { return entry.first; };
+    for (rest.assign(1, {0, top}); !rest.empty();) {
       const Part part = rest.back().second;
       rest.pop_back();
       if (!part.is_scope || soup_.scopes[part.id].kind == ScopeKind::Replication) {
@@ -102,10 +111,10 @@ class Encoder {
       }
       node(part);
       const auto first = std::ssize(rest);
-      for (const Part below : std::views::reverse(soup_.scopes[part.id].parts))
-        rest.emplace_back(key_of(below), below);
-      std::ranges::stable_sort(rest.begin() + first, rest.end(), std::greater(),
-                               [](const auto& entry) { return entry.first; });
+      for (const Part below : soup_.scopes[part.id].parts) rest.emplace_back(key_of(below), below);
+      const std::ranges::subrange parts(rest.begin() + first, rest.end());
+      std::ranges::sort(parts, std::greater(), key_in);
+      if (std::ranges::adjacent_find(parts, {}, key_in) != parts.end()) code_.header.loose = true;
     }
   }
 
@@ -146,12 +155,15 @@ class Encoder {
 
 std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words) {
   thread_local Words words;
+  thread_local std::vector<std::uint32_t> names;
+  thread_local std::vector<std::uint32_t> places;
+  names.clear();
   std::uint64_t hash = 0;
   for (const Value variable : machine.soup().frames.variables(frame)) {
     if (variable.is_list() || variable.is_name() || variable.is(Value::Tag::LargeWhole)) {
       words.clear();
       check_room(machine.heap(), variable, most_words);
-      flatten(machine.heap(), variable, words, [](NameId /*name*/) { return 0U; });
+      flatten(machine.heap(), variable, words, [](NameId name) { return place_of(name, names, 0, places); });
       hash += WordsHash()(words);
     } else {
       hash += variable.bits();

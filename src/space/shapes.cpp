@@ -54,6 +54,13 @@ void Shapes::read(const Machine& machine, NameMap& map, Particles& particles) {
   std::erase_if(particles.items, [](const Particle& particle) { return particle.copies == 0; });
 }
 
+void Shapes::add_filled(ShapeCode& code, std::vector<std::uint32_t> names, std::uint32_t copies,
+                        Particles& particles) {
+  code.open_holes(names);
+  particles.names.insert(particles.names.end(), names.begin(), names.end());
+  particles.add((*this)[code.intern(universe_)], copies);
+}
+
 const Shape& Shapes::find(ShapeId id) {
   if (const auto found = unlisted_.find(id); found != unlisted_.end()) return *found->second;
   Shape& shape = known_.emplace_back();
@@ -61,6 +68,7 @@ const Shape& Shapes::find(ShapeId id) {
   allowance_.note_learnt(id);
   code_.read(universe_, id);
   shape.header = code_.header;
+  has_met_loose_ |= shape.header.loose;
   if (shape.header.kind == ShapeKind::Waiting) study(shape);
   if (shape.header.kind == ShapeKind::Sequel) shape.at_rest = false;
   if (shape.header.kind == ShapeKind::Events) {

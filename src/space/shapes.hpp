@@ -25,11 +25,15 @@ class Shapes {
 
   // Appends all that waits in a machine, as particles. `map` numbers the names, and may know some already.
   void read(const Machine& machine, NameMap& map, Particles& particles);
+  // Particles::add for a code whose holes are filled. See ShapeCode::open_holes.
+  void add_filled(ShapeCode& code, std::vector<std::uint32_t> names, std::uint32_t copies,
+                  Particles& particles);
 
   // Whether the shapes, with so many outcomes of their steps, are too many for a state of so many particles.
   bool are_too_many(std::size_t outcomes, std::size_t particles) {
     return allowance_.is_spent(known_.size() + outcomes, 4 * particles);
   }
+  [[nodiscard]] bool has_met_loose() const { return has_met_loose_; }
   void forget();
 
  private:
@@ -42,6 +46,7 @@ class Shapes {
 
   Universe& universe_;
   Allowance allowance_{1U << 11U, 1U << 17U};
+  bool has_met_loose_ = false;
   std::deque<Shape> known_;
   std::vector<const Shape*> listed_;
   boost::unordered_flat_map<ShapeId, const Shape*> unlisted_;

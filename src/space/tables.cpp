@@ -25,26 +25,35 @@ Block::Block(std::size_t bytes) : bytes_(bytes) {
     if (start_ == nullptr) throw std::bad_alloc();
     return;
   }
-  // With a page to spare, to start at the edge of a huge one.
-  std::size_t room = bytes + kHugePage;
-  start_ = mapping_ = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (mapping_ == MAP_FAILED) throw std::bad_alloc();
+  // A large one is mapped with a page to spare, to start at the edge of a huge one.
+  const std::size_t spare = bytes < kHugePage ? 0 : kHugePage;
+  std::size_t room = mapped_ = bytes + spare;
+  void* const mapping = start_ =
+      mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapping == MAP_FAILED) throw std::bad_alloc();
+  if (spare == 0) return;
   std::align(kHugePage, bytes, start_, room);
+  // The spare page would count against a limit on the address space.
+  const std::size_t lead = mapped_ - room;
+  mapped_ = (bytes + kHugePage - 1) / kHugePage * kHugePage;
+  if (lead > 0) munmap(mapping, lead);
+  if (room > mapped_) munmap(as<std::byte>() + mapped_, room - mapped_);
+  mapped_ = std::min(mapped_, room);
 #ifdef MADV_HUGEPAGE
-  if (bytes >= kHugePage) madvise(start_, bytes, MADV_HUGEPAGE);
+  madvise(start_, bytes, MADV_HUGEPAGE);
 #endif
 }
 
 Block::~Block() {
-  if (mapping_ == nullptr) {
+  if (mapped_ == 0) {
     std::free(start_);
   } else {
-    munmap(mapping_, bytes_ + kHugePage);
+    munmap(start_, mapped_);
   }
 }
 
 void Block::discard(std::size_t offset) const {
-  if (mapping_ != nullptr) madvise(start_, offset / kHugePage * kHugePage, MADV_DONTNEED);
+  if (mapped_ > 0) madvise(start_, offset / kHugePage * kHugePage, MADV_DONTNEED);
 }
 
 void IndexTable::SpinLock::wait() {

@@ -34,7 +34,7 @@ class Block {
 
  private:
   std::size_t bytes_;
-  void* mapping_ = nullptr;
+  std::size_t mapped_ = 0;  // 0 if it is from the heap.
   void* start_ = nullptr;
 };
 

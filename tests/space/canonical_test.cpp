@@ -139,9 +139,51 @@ TEST_CASE("steps in a symmetric state reach each class of states once") {
   }
 }
 
+// Seats keep their names whatever they hold, so all these states share one wiring, and its symmetries tell
+// which are equal.
+TEST_CASE("a ring of switches has a state for each necklace") {
+  const auto necklaces = [](int seats, const std::string& seat) {
+    const std::string text = fmt::format(R"(
+      def Off(a, b) = tau.On(a, b)
+      def On(a, b) = tau.Off(a, b)
+      def Seat(a, b) = {}
+      def Seats(n, a, first) = if n = 1 then Seat(a, first) else (new b)(Seat(a, b) | Seats(n - 1, b, first))
+      def Main = (new a) Seats({}, a, a))",
+                                         seat, seats);
+    return Searched(model_from_text(text)).search.states();
+  };
+  CHECK(necklaces(12, "Off(a, b)") == 352);
+  // Two switches that can be swapped make a bead of three colours.
+  CHECK(necklaces(6, "Off(a, b) | Off(a, b)") == 130);
+  CHECK(necklaces(6, "(new x, y)(Off(x, a) | Off(y, a) | a().b<>)") == 130);
+  CHECK(necklaces(7, "(new x)(Off(x, x) | x().a<> | x().b<>)") == 20);
+  // Here mirror images are the same too.
+  CHECK(necklaces(7, "(new x)(Off(x, x) | par y in [a, b]: x().y<>)") == 18);
+}
+
+TEST_CASE("the order of branches that differ only in private names is no part of a state") {
+  const std::string parts = "def Wait(x) = x().print<>\ndef Stuck(x, n) = x<n>.print<>\n";
+  for (const std::string pair :
+       {"Wait(x) + Wait(y)", "(Wait(x) | Wait(y)) + never()", "!Wait(x) + !Wait(y)",
+        "(Wait(x) + Wait(y)) ; print<>", "(Wait(x) | Stuck(y, 3)) + (Wait(y) | Stuck(x, 3))"}) {
+    const auto states = [&](const std::string& one, const std::string& other) {
+      const std::string text = fmt::format(
+          "{}def Pair(x, y) = {}\ndef Main = (new a, b)(Stuck(a, 1) | Stuck(b, 2) | tau.({}) + tau.({}))",
+          parts, pair, one, other);
+      return Searched(model_from_text(text)).search.states();
+    };
+    CAPTURE(pair);
+    CHECK(states("Pair(a, b)", "Pair(b, a)") == 2);
+    CHECK(states("Pair(a, b) | Pair(a, b)", "Pair(a, b) | Pair(b, a)") == 2);
+    CHECK(states("Pair(a, b)", "Pair(a, a)") == 3);
+    CHECK(states("(new c) Pair(a, c)", "(new c) Pair(c, b)") == 3);
+  }
+}
+
 TEST_CASE("pairs that meet in a symmetric state give the reference's graph") {
   const std::vector<std::string> rules{
       "def Vertex(x) = 0\ndef Arc(x, y) = x<>.y(_, _) + y().x(_, _)\n",
+      "def Vertex(x) = x<>\ndef Wait(x) = x().x(_, _)\ndef Arc(x, y) = Wait(x) + Wait(y)\n",
       "def Vertex(x) = x<x>\ndef Arc(x, y) = x(z).(y<z> | z(_, _))\n",
       "def Vertex(x) = c<x>.x(_, _) + c(y).x<y>.x(_, _)\ndef Arc(x, y) = x(z).print<(z = y)>\n",
       "def Vertex(x) = x<> ; x(_, _)\nidle def Arc(x, y) = x().(new z) y<z> + y(_)\n"};

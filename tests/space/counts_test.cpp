@@ -71,6 +71,34 @@ TEST_CASE("random models have the reference's states, deadlocks and transitions"
   CHECK(compared > 40);
 }
 
+TEST_CASE("hundreds of bystanders change no count") {
+  const auto counts = [](const std::string& text, bool untimed) {
+    const Searched searched(model_from_text(text), {.max_states = 200}, untimed);
+    const Search& search = searched.search;
+    return std::tuple(search.states(), search.transitions(), search.deadlocks(), search.error().has_value());
+  };
+  for (const std::uint32_t seed : seeds(40)) {
+    std::string text = random_model(seed);
+    CAPTURE(seed, text);
+    const auto alone = counts(text, seed % 4 == 0);
+    text.replace(text.find("def Main"), 8, "def Model");
+    // They come before the model's molecules or after, so that either may be the ones with bits.
+    text += "\nidle def Bystander(i) = aside[i]()\ndef Crowd = par i in 1..400: Bystander(i)\ndef Main = ";
+    CHECK(counts(text + (seed % 2 == 0 ? "Model | Crowd" : "Crowd | Model"), seed % 4 == 0) == alone);
+  }
+}
+
+TEST_CASE("a value that doubles stops the search within its memory") {
+  Universe universe(compile(std::make_shared<const Model>(
+                        model_from_text("def Grow(xs) = tau.Grow([xs, xs])\ndef Main = Grow([])"))),
+                    {}, false, {.memory = std::size_t{1} << 28U});
+  Search search(universe, {});
+  while (search.advance()) {
+  }
+  CHECK(search.cutoff() == Cutoff::Memory);
+  CHECK(universe.bytes() < universe.limits.memory / 4);
+}
+
 TEST_CASE("every simulated run is a path of the graph") {
   for (const std::uint32_t seed : seeds(150)) {
     const std::string text = random_model(seed);

@@ -228,7 +228,7 @@ void OpenStates::rewrite(std::uint32_t particle, const Equation& equation) {
   code.read(universe_, old.shape->id);
   const Span place = universe_.program->span_of(universe_.program->sites[first_site(code)].term);
   const auto old_names = particles.names_of(old);
-  renumber_holes(code.body, [&](std::uint32_t hole) { return old_names[hole]; });
+  code.fill_holes(old_names);
   Words body;
   for (std::size_t i = 0; i < code.body.size(); ++i) {
     const Word word = code.body[i];
@@ -244,20 +244,9 @@ void OpenStates::rewrite(std::uint32_t particle, const Equation& equation) {
     }
   }
 
-  // The holes of sequences come first, and are not in the body.
-  const int sequences = int{code.header.in_sequence} + int{code.header.kind == ShapeKind::Sequel};
-  std::vector<std::uint32_t> names(old_names.begin(), old_names.begin() + sequences);
-  const auto hole_for = [&](std::uint32_t name) {
-    const auto hole = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
-    if (hole == names.size()) names.push_back(name);
-    return hole;
-  };
-  renumber_holes(body, hole_for);
-  for (auto& [hole, rate] : code.rates) hole = hole_for(old_names[hole]);
   code.body = std::move(body);
-  code.header.holes = static_cast<std::uint32_t>(names.size());
-  particles.names.insert(particles.names.end(), names.begin(), names.end());
-  particles.add(shapes_[code.intern(universe_)], old.copies);
+  const int sequences = int{code.header.in_sequence} + int{code.header.kind == ShapeKind::Sequel};
+  shapes_.add_filled(code, {old_names.begin(), old_names.begin() + sequences}, old.copies, particles);
   particles.merge_last();
 }
 
