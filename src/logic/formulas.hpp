@@ -4,7 +4,7 @@
 #include <map>
 
 #include "program/calculator.hpp"
-#include "space/expander.hpp"
+#include "space/states/expander.hpp"
 
 namespace nupi {
 

@@ -5,8 +5,8 @@
 
 #include <chrono>
 
-#include "space/expander.hpp"
-#include "space/state_table.hpp"
+#include "space/states/expander.hpp"
+#include "space/states/state_table.hpp"
 
 namespace nupi {
 

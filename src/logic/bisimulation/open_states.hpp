@@ -7,9 +7,9 @@
 
 #include "logic/bisimulation/near_misses.hpp"
 #include "logic/bisimulation/subjects.hpp"
-#include "space/mixer.hpp"
-#include "space/molecule_store.hpp"
-#include "space/state.hpp"
+#include "space/molecules/molecule_store.hpp"
+#include "space/shapes/mixer.hpp"
+#include "space/states/state.hpp"
 
 namespace nupi::bisimulation {
 
