@@ -43,8 +43,19 @@ std::size_t Search::bytes() const {
   return universe_.bytes() + table_.bytes() + plain_table_.bytes() + marks_.bytes() + 3 * graph;
 }
 
+// A level that passes the limit on states is still finished, so that what is known is the same each time. But
+// with thousands of steps enabled that could take hours, and then it is left out whole, which is as
+// repeatable.
+bool Search::is_level_hopeless() const {
+  constexpr std::uint64_t kFewSteps = 1U << 20U;
+  constexpr std::uint64_t kStepsForState = 4;
+  return table_.size() > options_.max_states &&
+         level_steps_.load(std::memory_order_relaxed) > kFewSteps + kStepsForState * options_.max_states;
+}
+
 Cutoff Search::limit_reached() const {
   if (universe_.limits.interrupted()) return Cutoff::Interrupt;
+  if (is_level_hopeless()) return Cutoff::States;
   // The tables may be about to double.
   if (bytes() + table_.bytes() / 2 > universe_.limits.memory) return Cutoff::Memory;
   if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline) return Cutoff::Time;
@@ -52,11 +63,30 @@ Cutoff Search::limit_reached() const {
 }
 
 bool Search::advance() {
+  if (cutoff_ != Cutoff::None || error_ || complete()) return false;
+  const StateId start = expanded_;
+  const Counts before = counts_;
+  expand_level();
+  if (cutoff_ == Cutoff::Interrupt && options_.interrupted) options_.interrupted();
+  if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {
+    cutoff_ = Cutoff::States;
+    counts_.transitions = before.transitions;
+  }
+  if (cutoff_ == Cutoff::States && is_level_hopeless()) {
+    expanded_ = start;
+    counts_ = before;
+    error_.reset();
+    failed_.clear();
+  }
+  levels_.back() = expanded_;
+  degree_ = level_steps_.exchange(0) / std::max<StateId>(expanded_ - start, 1);
+  return cutoff_ == Cutoff::None && !error_ && !complete();
+}
+
+void Search::expand_level() {
   // Between rounds the threads rest, and what they have put aside is freed.
   constexpr StateId kRound = 1U << 16U;
-  if (cutoff_ != Cutoff::None || error_ || complete()) return false;
   const StateId end = table_.size();
-  const std::uint64_t transitions_before = transitions_;
   universe_.watchdog = [this] {
     if (const Cutoff reached = limit_reached(); reached != Cutoff::None) throw Halt(reached);
     if (resident_bytes() > universe_.limits.memory) throw Halt(Cutoff::Memory);
@@ -73,13 +103,10 @@ bool Search::advance() {
     cutoff_ = halt.cutoff;
   }
   universe_.watchdog = nullptr;
-  levels_.back() = expanded_;
-  if (cutoff_ == Cutoff::Interrupt && options_.interrupted) options_.interrupted();
-  if (cutoff_ == Cutoff::None && table_.size() > options_.max_states) {
-    cutoff_ = Cutoff::States;
-    transitions_ = transitions_before;
-  }
-  return cutoff_ == Cutoff::None && !error_ && !complete();
+  if (cutoff_ != Cutoff::Memory) return;
+  // What the threads remember makes room for the report.
+  crew_.reset();
+  crew_ = std::make_unique<Crew>(*this, options_.jobs);
 }
 
 void Search::expand_round(StateId last) {
@@ -95,9 +122,9 @@ void Search::expand_round(StateId last) {
   if (options_.keep_edges) collect_edges();
 
   for (const auto& worker : crew_->workers) {
-    const Worker::Counts counts = std::exchange(worker->counts, {});
-    transitions_ += counts.transitions;
-    deadlocks_ += counts.deadlocks;
+    const Counts counts = std::exchange(worker->counts, {});
+    counts_.transitions += counts.transitions;
+    counts_.deadlocks += counts.deadlocks;
     for (const auto& [state, error] : std::exchange(worker->errors, {})) {
       if (error.fault == Fault::Error) {
         failed_.push_back(state);
@@ -113,6 +140,7 @@ void Search::expand_round(StateId last) {
     }
   }
   expanded_ = end;
+  counts_.plain_states = plain_table_.size();
   universe_.tidy();
 }
 

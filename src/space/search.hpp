@@ -76,10 +76,10 @@ class Search {
 
   // States that differ only in the events that led to them count as one.
   [[nodiscard]] std::uint64_t states() const {
-    return universe_.has_events ? plain_table_.size() : expanded_;
+    return universe_.has_events ? counts_.plain_states : expanded_;
   }
-  [[nodiscard]] std::uint64_t transitions() const { return transitions_; }
-  [[nodiscard]] std::uint64_t deadlocks() const { return deadlocks_; }
+  [[nodiscard]] std::uint64_t transitions() const { return counts_.transitions; }
+  [[nodiscard]] std::uint64_t deadlocks() const { return counts_.deadlocks; }
 
   // Marks each state from `first` up to `last` that has a successor for which `wanted` holds. It expands them
   // again, so it needs no stored edges.
@@ -89,10 +89,17 @@ class Search {
  private:
   class Worker;
   class Crew;
+  struct Counts {
+    std::uint64_t plain_states = 0;
+    std::uint64_t transitions = 0;
+    std::uint64_t deadlocks = 0;
+  };
 
+  void expand_level();
   void expand_round(StateId last);
   void collect_edges();
   [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] bool is_level_hopeless() const;
   [[nodiscard]] Cutoff limit_reached() const;
 
   Universe& universe_;
@@ -105,8 +112,9 @@ class Search {
   StateId expanded_ = 0;
   Buffer<std::uint8_t> marks_;
   Edges edges_;
-  std::uint64_t transitions_ = 0;
-  std::uint64_t deadlocks_ = 0;
+  Counts counts_;
+  std::atomic<std::uint64_t> level_steps_{0};  // Found so far in this level, equal ones too.
+  std::uint64_t degree_ = 0;                   // The steps of a state in the level before.
   Cutoff cutoff_ = Cutoff::None;
   std::optional<RunError> error_;
   std::vector<StateId> failed_;

@@ -26,8 +26,8 @@ void Search::Worker::expand(StateId first, StateId last) {
   }
   if (!plain_.empty()) count_plain_states();
 
-  // Past the limit nothing more is stored, but the level is finished, so that what is known is the same each
-  // time.
+  search_.level_steps_.fetch_add(successors_.size(), std::memory_order_relaxed);
+  // Past the limit nothing more is stored.
   const bool has_room = search_.table_.size() <= search_.options_.max_states;
   search_.table_.find_all(successors_, ids_);
   if (has_room) search_.table_.add_missing(successors_, ids_);
@@ -140,11 +140,14 @@ void Search::Crew::start_threads() {
 StateId Search::Crew::share(StateId first, StateId last, const Job& job, const std::function<bool()>& halt) {
   constexpr std::uint32_t kWorthSharing = 128;
   constexpr std::uint64_t kLargestBatch = 128;
+  constexpr std::uint64_t kMostSteps = 4096;
   job_ = &job;
   halt_ = &halt;
   next_ = first;
   last_ = last;
-  batch_ = std::clamp<std::uint64_t>((last - first) / (8 * size_), 1, kLargestBatch);
+  batch_ = std::clamp<std::uint64_t>(
+      std::min<std::uint64_t>((last - first) / (8 * size_), kMostSteps / (search_.degree_ + 1)), 1,
+      kLargestBatch);
   if (last - first >= kWorthSharing && workers.size() < size_) start_threads();
   const bool shared = last - first >= kWorthSharing && !threads_.empty();
   if (shared) barrier_.arrive_and_wait();

@@ -17,10 +17,6 @@ class Search::Worker {
     std::size_t first_degree;
     std::size_t first_edge;
   };
-  struct Counts {
-    std::uint64_t transitions = 0;
-    std::uint64_t deadlocks = 0;
-  };
 
   explicit Worker(Search& search);
 

@@ -99,6 +99,16 @@ TEST_CASE("a value that doubles stops the search within its memory") {
   CHECK(universe.bytes() < universe.limits.memory / 4);
 }
 
+TEST_CASE("a level with millions of steps past the limit on states is left out") {
+  const unsigned jobs = GENERATE(1, 3);
+  const Searched searched(model_from_text("def Main = par i in 1..90: tau.never[i]()"),
+                          {.jobs = jobs, .max_states = 130'000});
+  CHECK(searched.search.cutoff() == Cutoff::States);
+  // Up to two of the 90 have stepped. The 117,480 states with three lead to too many.
+  CHECK(searched.search.states() == 1 + 90 + 90 * 89 / 2);
+  CHECK(searched.search.transitions() == 90 + 90 * 89 + 90 * 89 * 88 / 2);
+}
+
 TEST_CASE("every simulated run is a path of the graph") {
   for (const std::uint32_t seed : seeds(150)) {
     const std::string text = random_model(seed);
