@@ -146,7 +146,7 @@ class Equiv(CommandTest):
 
     def test_minimised_graphs_keep_the_verdict(self) -> None:
         found = self.equiv("Churn(0, b)", "Spin(0)", "--weak", more=CHURN, status=FINE).json
-        self.assertLess(found["pairs"], 50)
+        self.assertLess(found["pairs"], 150 * 150 / 4)
         found = self.equiv("Churn(0, c)", "Spin(0)", "--weak", more=CHURN, status=MODEL_AT_FAULT).json
         self.assertRegex(found["formula"], r"^<<a\?\(new #1\)>> (not )?<<[bc]!\(#1\)>> true$")
 

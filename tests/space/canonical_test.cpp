@@ -162,9 +162,11 @@ TEST_CASE("a ring of switches has a state for each necklace") {
 }
 
 TEST_CASE("the order of branches that differ only in private names is no part of a state") {
-  const std::string parts = "def Wait(x) = x().print<>\ndef Stuck(x, n) = x<n>.print<>\n";
+  const std::string parts =
+      "def Wait(x) = x().print<>\ndef Serve(x) = !(new z)(Wait(x) | Wait(z))\ndef Stuck(x, n) = "
+      "x<n>.print<>\n";
   for (const std::string pair :
-       {"Wait(x) + Wait(y)", "(Wait(x) | Wait(y)) + never()", "!Wait(x) + !Wait(y)",
+       {"Wait(x) + Wait(y)", "(Wait(x) | Wait(y)) + never()", "Serve(x) + Serve(y)",
         "(Wait(x) + Wait(y)) ; print<>", "(Wait(x) | Stuck(y, 3)) + (Wait(y) | Stuck(x, 3))"}) {
     const auto states = [&](const std::string& one, const std::string& other) {
       const std::string text = fmt::format(
