@@ -65,7 +65,7 @@ class Canonicaliser {
   Leaf single_out(Members members, std::uint32_t odd_one);
   void try_orbits(Members members);
   Symmetries try_all(Members members);
-  Certificate certify(Members members);
+  void certify(Members members, Certificate& certificate);
   void note_automorphism(Members from, Members to);
   [[nodiscard]] std::vector<std::uint32_t> orbits_since(std::size_t first) const;
 

@@ -68,24 +68,39 @@ std::vector<Canonicaliser::Members> Canonicaliser::split(Members members) {
 
 // Solves the pieces and puts them in order. Equal ones can be swapped.
 Symmetries Canonicaliser::join(Members members, const std::vector<Members>& pieces) {
+  // Pieces are many and small, so their certificates and symmetries are slices of two lists.
   struct Solved {
     Members members;
-    Symmetries symmetries;
-    Certificate certificate;
+    Slice symmetries;
+    Slice certificate;
+  };
+  Symmetries inner;
+  Certificate words;
+  const auto since = [](std::size_t first, std::size_t end) {
+    return Slice{static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end - first)};
   };
   std::vector<Solved> solved;
   solved.reserve(pieces.size());
-  for (const Members piece : pieces) solved.push_back({piece, solve(piece), certify(piece)});
-  std::ranges::sort(solved, {}, &Solved::certificate);
+  for (const Members piece : pieces) {
+    const std::size_t first_symmetry = inner.size();
+    const std::size_t first_word = words.size();
+    if (piece.size() > 1) std::ranges::move(solve(piece), std::back_inserter(inner));
+    certify(piece, words);
+    solved.push_back({piece, since(first_symmetry, inner.size()), since(first_word, words.size())});
+  }
+  const auto certificate = [&](const Solved& piece) {
+    return std::span(words).subspan(piece.certificate.first, piece.certificate.size);
+  };
+  std::ranges::sort(solved, std::ranges::lexicographical_compare, certificate);
 
   Symmetries symmetries;
   order_.clear();
   for (std::size_t i = 0, first = 0; i < solved.size(); ++i) {
-    for (Symmetry& inner : solved[i].symmetries)
-      symmetries.emplace_back(std::move(inner)).first += static_cast<std::uint32_t>(order_.size());
+    for (Symmetry& symmetry : std::span(inner).subspan(solved[i].symmetries.first, solved[i].symmetries.size))
+      symmetries.emplace_back(std::move(symmetry)).first += static_cast<std::uint32_t>(order_.size());
     order_.insert(order_.end(), solved[i].members.begin(), solved[i].members.end());
-    if (i + 1 < solved.size() && solved[i + 1].certificate == solved[i].certificate) {
-      note_automorphism(solved[i].members, solved[i + 1].members);
+    if (i + 1 < solved.size() && std::ranges::equal(certificate(solved[i]), certificate(solved[i + 1]))) {
+      if (!only_wiring_) note_automorphism(solved[i].members, solved[i + 1].members);
       continue;
     }
     const auto count = static_cast<std::uint32_t>(i + 1 - std::exchange(first, i + 1));
@@ -117,7 +132,7 @@ Canonicaliser::Leaf Canonicaliser::single_out(Members members, std::uint32_t odd
   Leaf leaf{odd_one, {members.begin(), members.end()}};
   marks_[odd_one] = ++depth_;
   leaf.symmetries = solve(leaf.order);
-  leaf.certificate = certify(leaf.order);
+  certify(leaf.order, leaf.certificate);
   marks_[odd_one] = 0;
   --depth_;
   for (const auto& [name, colour] : colours) colours_[name] = colour;
@@ -171,15 +186,11 @@ Symmetries Canonicaliser::try_all(Members members) {
   return {std::move(symmetry)};
 }
 
-// The members as they would be stored in this order, but with each fixed name as itself.
-Canonicaliser::Certificate Canonicaliser::certify(Members members) {
-  std::size_t length = 0;
+// Appends the members as they would be stored in this order, but with each fixed name as itself.
+void Canonicaliser::certify(Members members, Certificate& certificate) {
   for (const std::uint32_t member : members) {
-    length += 2 + names_of(member).size();
     for (const std::uint32_t name : names_of(member)) numbers_[name] = kNone;
   }
-  Certificate certificate;
-  certificate.reserve(length);
   std::uint32_t count = 0;
   for (const std::uint32_t member : members) {
     certificate.insert(certificate.end(), {content_of(member), marks_[member]});
@@ -188,7 +199,6 @@ Canonicaliser::Certificate Canonicaliser::certify(Members members) {
       certificate.push_back(fixed_[name] != 0 ? std::uint64_t{fixed_[name]} << 32U : numbers_[name]);
     }
   }
-  return certificate;
 }
 
 void Canonicaliser::note_automorphism(Members from, Members to) {
