@@ -7,7 +7,7 @@ set_target_properties(nupi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_
 target_include_directories(nupi_commands PUBLIC nupi)
 
 get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
-target_link_libraries(nupi_commands PUBLIC ${libraries} PRIVATE CLI11::CLI11 PkgConfig::libedit PkgConfig::httplib)
+target_link_libraries(nupi_commands PUBLIC ${libraries} PRIVATE CLI11::CLI11 PkgConfig::libedit PkgConfig::libevent)
 
 file(GLOB page_files CONFIGURE_DEPENDS web/*)
 add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files}
@@ -15,7 +15,7 @@ add_custom_command(OUTPUT page_files.cpp DEPENDS ${page_files}
 add_custom_target(page_files DEPENDS page_files.cpp)
 add_dependencies(nupi_commands page_files)
 target_sources(nupi_commands PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp)
-# The headers of CLI11, httplib and libedit stay out of the other files.
+# The headers of CLI11, libevent and libedit stay out of the other files.
 set_property(SOURCE nupi/command_line.cpp nupi/step/server.cpp nupi/step/line_editor.cpp
                     ${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -12,8 +12,8 @@ build_packages=(
   cmake
   g++
   libcli11-dev
-  libcpp-httplib-dev
   libedit-dev
+  libevent-dev
   libfmt-dev
   libutf8proc-dev
   libxxhash-dev

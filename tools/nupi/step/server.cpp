@@ -1,8 +1,15 @@
 #include "step/server.hpp"
 
+#include <event2/buffer.h>
+#include <event2/event.h>
+#include <event2/http.h>
+#include <event2/keyvalq_struct.h>
 #include <fmt/core.h>
-#include <httplib.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "console.hpp"
 #include "step/page_files.hpp"
@@ -30,22 +37,56 @@ bool same_secret(std::string_view given, std::string_view secret) {
   return difference == 0;
 }
 
-// Through a provider, since the library would spend longer compressing a plain body than we do making it.
-void answer(httplib::Response& response, int status, std::string text, std::string_view type = "text/plain") {
-  response.status = status;
-  const std::size_t size = text.size();
-  const std::string header = fmt::format("{}; charset=utf-8", type);
-  response.set_content_provider(
-      size, header,
-      [body = std::move(text)](std::size_t offset, std::size_t length, httplib::DataSink& sink) {
-        return offset <= body.size() && length <= body.size() - offset &&
-               sink.write(body.data() + offset, length);
-      });
-}
+// One request, and its answer.
+class Exchange {
+ public:
+  explicit Exchange(evhttp_request* request) : request_(request) {
+    evhttp_parse_query_str(evhttp_uri_get_query(uri()), &query_);
+  }
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  ~Exchange() { evhttp_clear_headers(&query_); }
 
-std::optional<std::uint64_t> count_in(const httplib::Request& request, const char* name) {
-  return request.has_param(name) ? std::optional(parse_count(request.get_param_value(name))) : std::nullopt;
-}
+  [[nodiscard]] bool is_post() const { return evhttp_request_get_command(request_) == EVHTTP_REQ_POST; }
+  [[nodiscard]] std::string path() const { return text_if(evhttp_uri_get_path(uri())).value_or(""); }
+  [[nodiscard]] std::optional<std::string> header(const char* name) const {
+    return text_if(evhttp_find_header(evhttp_request_get_input_headers(request_), name));
+  }
+  [[nodiscard]] std::optional<std::string> param(const char* name) const {
+    return text_if(evhttp_find_header(&query_, name));
+  }
+  [[nodiscard]] std::optional<std::uint64_t> count(const char* name) const {
+    return param(name) ? std::optional(parse_count(*param(name))) : std::nullopt;
+  }
+  [[nodiscard]] std::string body() const {
+    evbuffer* const buffer = evhttp_request_get_input_buffer(request_);
+    std::string text(evbuffer_get_length(buffer), '\0');
+    evbuffer_copyout(buffer, text.data(), text.size());
+    return text;
+  }
+
+  void answer(int status, std::string_view text, std::string_view type = "text/plain") const {
+    evkeyvalq* const headers = evhttp_request_get_output_headers(request_);
+    evhttp_add_header(headers, "Content-Type", fmt::format("{}; charset=utf-8", type).c_str());
+    evhttp_add_header(headers, "Content-Security-Policy",
+                      "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+                      "img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'");
+    evhttp_add_header(headers, "X-Content-Type-Options", "nosniff");
+    evhttp_add_header(headers, "Referrer-Policy", "same-origin");
+    evhttp_add_header(headers, "Cache-Control", "no-store");
+    evbuffer_add(evhttp_request_get_output_buffer(request_), text.data(), text.size());
+    evhttp_send_reply(request_, status, nullptr, nullptr);
+  }
+
+ private:
+  static std::optional<std::string> text_if(const char* text) {
+    return text == nullptr ? std::nullopt : std::optional<std::string>(text);
+  }
+  [[nodiscard]] const evhttp_uri* uri() const { return evhttp_request_get_evhttp_uri(request_); }
+
+  evhttp_request* request_;
+  evkeyvalq query_{};
+};
 
 // The page is at /?token=T, and all that it needs is under /T/.
 class Site {
@@ -56,31 +97,45 @@ class Site {
     return fmt::format("http://{}:{}/?token={}", kLoopback, port_, token_);
   }
 
-  void handle(const httplib::Request& request, httplib::Response& response) {
-    const std::string_view path = request.path;
-    const std::size_t slash = std::min(path.find('/', 1), path.size());
-    if (!is_from_own_page(request)) {
-      answer(response, 403, "This server answers only its own page.\n");
-    } else if (!same_secret(path.size() <= 1 ? request.get_param_value("token") : path.substr(1, slash - 1),
-                            token_)) {
-      answer(response, 403, "Open the whole address that nupi printed, with its token.\n");
-    } else if (request.method == "POST") {
-      call(path.substr(slash), request, response);
-    } else {
-      send_file(path.size() <= 1 ? "/index.html" : path.substr(slash), response);
+  // No exception may pass through the library.
+  static void serve(evhttp_request* request, void* site) {
+    const Exchange exchange(request);
+    try {
+      static_cast<Site*>(site)->handle(exchange);
+    } catch (const Refusal& refusal) {
+      exchange.answer(400, refusal.what());
+    } catch (const std::exception& error) {
+      exchange.answer(500, error.what());
     }
   }
 
  private:
-  // Another site can point its own name at this address, or send a request here from its own pages.
-  [[nodiscard]] bool is_from_own_page(const httplib::Request& request) const {
-    const std::string host = request.get_header_value("Host");
-    const std::string port = port_ == 80 ? "" : fmt::format(":{}", port_);
-    return (host == kLoopback + port || host == "localhost" + port) &&
-           (!request.has_header("Origin") || request.get_header_value("Origin") == "http://" + host);
+  void handle(const Exchange& exchange) {
+    const std::string path = exchange.path();
+    const std::size_t slash = std::min(path.find('/', 1), path.size());
+    const bool is_root = path.size() <= 1;
+    if (!is_from_own_page(exchange)) {
+      exchange.answer(403, "This server answers only its own page.\n");
+    } else if (!same_secret(is_root ? exchange.param("token").value_or("") : path.substr(1, slash - 1),
+                            token_)) {
+      exchange.answer(403, "Open the whole address that nupi printed, with its token.\n");
+    } else if (exchange.is_post()) {
+      call(path.substr(slash), exchange);
+    } else {
+      send_file(is_root ? "/index.html" : path.substr(slash), exchange);
+    }
   }
 
-  void send_file(std::string_view path, httplib::Response& response) const {
+  // Another site can point its own name at this address, or send a request here from its own pages.
+  [[nodiscard]] bool is_from_own_page(const Exchange& exchange) const {
+    const std::string host = exchange.header("Host").value_or("");
+    const std::optional<std::string> origin = exchange.header("Origin");
+    const std::string port = port_ == 80 ? "" : fmt::format(":{}", port_);
+    return (host == kLoopback + port || host == "localhost" + port) &&
+           (!origin || origin == "http://" + host);
+  }
+
+  void send_file(std::string_view path, const Exchange& exchange) const {
     constexpr std::string_view kPlaceholder = "TOKEN";
     for (const PageFile& file : page_files()) {
       if (path.empty() || file.name != path.substr(1)) continue;
@@ -88,75 +143,54 @@ class Site {
       const bool is_page = path.ends_with(".html");
       for (std::size_t at = 0; is_page && (at = text.find(kPlaceholder, at)) != std::string::npos;)
         text.replace(at, kPlaceholder.size(), token_);
-      answer(response, 200, text,
-             is_page                  ? "text/html"
-             : path.ends_with(".css") ? "text/css"
-                                      : "text/javascript");
+      exchange.answer(200, text,
+                      is_page                  ? "text/html"
+                      : path.ends_with(".css") ? "text/css"
+                                               : "text/javascript");
       return;
     }
-    answer(response, 404, "There is no such file.\n");
+    exchange.answer(404, "There is no such file.\n");
   }
 
-  void call(std::string_view name, const httplib::Request& request, httplib::Response& response) {
-    const std::scoped_lock lock(mutex_);
-    const auto json = [&](const Json& value) { answer(response, 200, value.dump(), "application/json"); };
-    try {
-      if (name == "/view") {
-        json(session_.view({request.body, count_in(request, "position"), count_in(request, "revision"),
-                            count_in(request, "page").value_or(0)}));
-      } else if (name == "/poll") {
-        json(session_.poll());
-      } else if (name == "/sources") {
-        json(session_.sources());
-      } else if (name == "/process") {
-        json(session_.process(request.body));
-      } else if (name == "/text") {
-        answer(response, 200, session_.text(request.body));
-      } else {
-        answer(response, 404, "There is no such call.\n");
-      }
-    } catch (const Refusal& refusal) {
-      answer(response, 400, refusal.what());
-    } catch (const std::exception& error) {
-      answer(response, 500, error.what());
+  void call(std::string_view name, const Exchange& exchange) {
+    const auto json = [&](const Json& value) { exchange.answer(200, value.dump(), "application/json"); };
+    if (name == "/view") {
+      json(session_.view({exchange.body(), exchange.count("position"), exchange.count("revision"),
+                          exchange.count("page").value_or(0)}));
+    } else if (name == "/poll") {
+      json(session_.poll());
+    } else if (name == "/sources") {
+      json(session_.sources());
+    } else if (name == "/process") {
+      json(session_.process(exchange.body()));
+    } else if (name == "/text") {
+      exchange.answer(200, session_.text(exchange.body()));
+    } else {
+      exchange.answer(404, "There is no such call.\n");
     }
   }
 
   PageSession& session_;
   int port_;
   std::string token_ = random_token();
-  std::mutex mutex_;
 };
 
-void configure(httplib::Server& server) {
-  // The library's default would let another program share the port, and see the token.
-  server.set_socket_options([](int socket) {
-    const int yes = 1;
-    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
-  });
-  server.set_tcp_nodelay(true);
-  server.set_keep_alive_max_count(1000);
-  server.set_payload_max_length(kLongestCommand);
-  // A connection holds a thread while it is open, and a browser opens six.
-  server.new_task_queue = [] { return new httplib::ThreadPool(24); };
-  server.set_default_headers({
-      {"Content-Security-Policy",
-       "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
-       "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-      {"X-Content-Type-Options", "nosniff"},
-      {"Referrer-Policy", "same-origin"},
-      {"Cache-Control", "no-store"},
-  });
-}
-
-int bind_port(httplib::Server& server, std::optional<std::uint64_t> wanted) {
-  const int port = static_cast<int>(wanted.value_or(kUsualPort));
-  if (port != 0 && server.bind_to_port(kLoopback, port)) return port;
-  const int any = port == 0 || !wanted ? server.bind_to_any_port(kLoopback) : -1;
-  if (any < 0)
+// Returns the port that it listens on.
+int bind_port(evhttp* server, std::optional<std::uint64_t> wanted) {
+  const auto port = static_cast<std::uint16_t>(wanted.value_or(kUsualPort));
+  evhttp_bound_socket* bound = evhttp_bind_socket_with_handle(server, kLoopback, port);
+  if (bound == nullptr && !wanted) bound = evhttp_bind_socket_with_handle(server, kLoopback, 0);
+  if (bound == nullptr)
     throw Exit(ExitStatus::BadInput,
                fmt::format("cannot listen on port {}; --port 0 picks a free one", port));
-  return any;
+
+  const int socket = evhttp_bound_socket_get_fd(bound);
+  const int yes = 1;
+  ::setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof(yes));  // Its connections inherit this.
+  sockaddr_in address{};
+  socklen_t size = sizeof(address);
+  ::getsockname(socket, reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin_port);
 }
 
 }  // namespace
@@ -164,19 +198,20 @@ int bind_port(httplib::Server& server, std::optional<std::uint64_t> wanted) {
 ExitStatus step_in_browser(Stepper& stepper, const Opening& opening, std::optional<std::uint64_t> port,
                            bool json) {
   PageSession session(stepper, opening);
-  httplib::Server server;
-  configure(server);
-  Site site(session, bind_port(server, port));
-  const auto handle = [&](const httplib::Request& request, httplib::Response& response) {
-    site.handle(request, response);
-  };
-  server.Get(".*", handle).Post(".*", handle);
+  const std::unique_ptr<event_base, decltype(&event_base_free)> loop(event_base_new(), event_base_free);
+  if (!loop) throw Exit(ExitStatus::BadInput, "cannot start the server");
+  const std::unique_ptr<evhttp, decltype(&evhttp_free)> server(evhttp_new(loop.get()), evhttp_free);
+  evhttp_set_allowed_methods(server.get(), EVHTTP_REQ_GET | EVHTTP_REQ_POST);
+  evhttp_set_max_headers_size(server.get(), kLongestCommand);
+  evhttp_set_max_body_size(server.get(), kLongestCommand);
+  Site site(session, bind_port(server.get(), port));
+  evhttp_set_gencb(server.get(), Site::serve, &site);
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // A tab may be closed while it is being answered.
 
   write_out((json ? Json().set("url", site.address()).dump() : site.address()) + '\n');
   write_err("Open this address in a browser. Ctrl-C stops the server.\n");
-  if (!server.listen_after_bind())
-    throw Exit(ExitStatus::BadInput, "the server has stopped accepting connections");
-  return ExitStatus::Fine;
+  event_base_dispatch(loop.get());
+  throw Exit(ExitStatus::BadInput, "the server has stopped accepting connections");
 }
 
 }  // namespace nupi::cli
