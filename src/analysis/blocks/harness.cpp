@@ -21,6 +21,15 @@ constexpr double kTick = 1e-9;
 // Each station repeats the test's channels and variables, so the terms can grow faster than the text.
 constexpr std::size_t kMostTerms = 4'000'000;
 
+std::set<Symbol> variables_of(const Terms& terms, const Test& test) {
+  std::set<Symbol> names;
+  for (const TestStep& step : test.steps) {
+    for (const BinderId binder : bound_by(step)) names.insert(terms.binders[binder].name);
+  }
+  names.erase(kNone);
+  return names;
+}
+
 class HarnessMaker {
  public:
   HarnessMaker(Expansion& expansion, const Test& test)
@@ -28,13 +37,12 @@ class HarnessMaker {
         make_(expansion.make),
         terms_(make_.terms),
         steps_(test.steps),
-        ears_(ears_of(terms_, steps_)) {
+        variable_names_(variables_of(terms_, test)),
+        overlaps_(terms_, expansion.params, variable_names_),
+        ears_(ears_of(overlaps_, steps_)),
+        unbound_(variable_names_) {
     harness_.test = test;
     harness_.start = expansion.symbol("test " + quoted_text(expansion.text(test.name)));
-    for (const TestStep& step : steps_) {
-      for (const Symbol name : names_bound_by(step)) unbound_.insert(name);
-    }
-    variable_names_ = unbound_;
   }
 
   void run() {
@@ -80,7 +88,7 @@ class HarnessMaker {
     } else {
       definition.body = begin_step();
     }
-    expansion_.define(definition, {.kind = Generated::Kind::Harness, .test = harness_.start});
+    expansion_.define(definition, {Generated::Kind::Harness});
     for (const Symbol name : names_bound_by(step())) {
       variables_.push_back(name);
       unbound_.erase(name);
@@ -109,8 +117,7 @@ class HarnessMaker {
     expand_agent_calls(expansion_, step().process);
     make_.place = step().span;
     const Symbol name = name_of_step(index_, "run");
-    expansion_.define(make_.definition(name, variables_, step().process),
-                      {.kind = Generated::Kind::Run, .test = harness_.start});
+    expansion_.define(make_.definition(name, variables_, step().process), {Generated::Kind::Run});
     return make_.join(ProcessKind::Parallel, {make_.call(name, make_.names(variables_)), next_step()});
   }
 
@@ -118,15 +125,11 @@ class HarnessMaker {
   ProcessId enter_station() {
     const std::size_t messages = step().kind == Kind::Exchange ? step().messages.size() : 0;
     passed_.clear();
-    captured_.clear();
+    contested_ = messages > 0 ? overlaps_.contested(step().messages) : std::vector<bool>();
     Exprs arguments = make_.names(variables_);
     for (std::size_t i = 0; i < messages; ++i) {
       passed_.push_back(make_.hidden(fmt::format("_passed{}", i + 1)));
       arguments.push_back(make_.boolean(false));
-    }
-    for (const Symbol name : names_bound_by(step())) {
-      captured_.push_back(make_.hidden(fmt::format("_{}_value", expansion_.text(name))));
-      arguments.push_back(make_.integer(0));
     }
     std::vector<ProcessId> parts = start_timers();
     parts.push_back(make_.call(name_of_step(index_, "at"), joined(arguments, make_.names(alarms_))));
@@ -159,9 +162,7 @@ class HarnessMaker {
             timer("_nearly", {less(time(), make_.integer(1)), less(last_unit, make_.real(kTick))})};
   }
 
-  [[nodiscard]] Names station_parameters() const {
-    return joined(joined(variables_, passed_), joined(captured_, alarms_));
-  }
+  [[nodiscard]] Names station_parameters() const { return joined(joined(variables_, passed_), alarms_); }
 
   void define_station() {
     std::vector<ProcessId> branches;
@@ -181,12 +182,11 @@ class HarnessMaker {
     make_.place = step().span;
     if (!alarms_.empty()) branches.push_back(on_alarm());
     ProcessId body = make_.join(ProcessKind::Choice, branches);
-    if (!passed_.empty())
-      body = make_.when(make_.chain(OperatorKind::And, make_.names(passed_)),
-                        next_step(make_.names(captured_)), body);
+    Exprs open;
+    for (std::size_t i = 0; i < passed_.size(); ++i) open.push_back(is_open(i));
+    if (!open.empty()) body = make_.when(make_.chain(OperatorKind::Or, open), body, next_step(captures()));
     const Symbol name = name_of_step(index_, "at");
-    expansion_.define(make_.definition(name, station_parameters(), body),
-                      {.kind = Generated::Kind::Harness, .test = harness_.start});
+    expansion_.define(make_.definition(name, station_parameters(), body), {Generated::Kind::Harness});
     harness_.stations.push_back({name, index_, variables_});
   }
 
@@ -196,8 +196,21 @@ class HarnessMaker {
     return process;
   }
 
-  ExprId is_open(std::size_t message) {
-    return make_.compound(ExprKind::Not, {make_.name(passed_[message])});
+  ExprId is_open(std::size_t line) { return make_.is_false(make_.name(passed_[line])); }
+
+  [[nodiscard]] bool binds(const MessagePart& part) const {
+    return part.capture != kNone && terms_.binders[part.capture].name != kNone;
+  }
+
+  Exprs captures() {
+    Exprs values;
+    for (std::size_t line = 0; line < passed_.size(); ++line) {
+      const std::vector<MessagePart>& parts = step().messages[line].parts;
+      for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (binds(parts[i])) values.push_back(make_.item(passed_[line], i + 1));
+      }
+    }
+    return values;
   }
 
   ProcessId unless_passed(std::size_t message, ProcessId branch) {
@@ -206,18 +219,10 @@ class HarnessMaker {
 
   ProcessId stay() { return make_.call(name_of_step(index_, "at"), make_.names(station_parameters())); }
 
-  // Back to the station, with this message ticked off and its captures filled in.
-  ProcessId tick_off(std::size_t index, const Names& received = {}) {
+  // Back to the station, with this line ticked off.
+  ProcessId tick_off(std::size_t line, ExprId kept) {
     Exprs arguments = make_.names(station_parameters());
-    arguments[variables_.size() + index] = make_.boolean(true);
-    const Names bound = names_bound_by(step());
-    for (std::size_t i = 0; i < received.size(); ++i) {
-      const BinderId capture = step().messages[index].parts[i].capture;
-      if (capture == kNone || terms_.binders[capture].name == kNone) continue;
-      const auto slot =
-          static_cast<std::size_t>(std::ranges::find(bound, terms_.binders[capture].name) - bound.begin());
-      arguments[variables_.size() + passed_.size() + slot] = make_.name(received[i]);
-    }
+    arguments[variables_.size() + line] = kept;
     return make_.call(name_of_step(index_, "at"), arguments);
   }
 
@@ -226,11 +231,26 @@ class HarnessMaker {
     make_.place = message.span;
     Exprs values;
     for (const MessagePart& part : message.parts) values.push_back(make_.copy(part.value));
-    return unless_passed(index, make_.output(make_.copy(message.channel), values, tick_off(index)));
+    return unless_passed(
+        index, make_.output(make_.copy(message.channel), values, tick_off(index, make_.boolean(true))));
   }
 
-  // The verdict on a message is built from its last resort up: the step itself has the first say, then the
-  // latest `allow` or `expect no` before it.
+  // The channel, and then the values.
+  Exprs message_on(const Ear& ear, const Names& received) {
+    return joined({make_.copy(ear.first->channel)}, make_.names(received));
+  }
+
+  // A value that is kept for nothing would only multiply the states.
+  ExprId kept_by(std::size_t line, Exprs message) {
+    const std::vector<MessagePart>& parts = step().messages[line].parts;
+    for (std::size_t i = 0; !contested_[line] && i < message.size(); ++i) {
+      if (i == 0 || !binds(parts[i - 1])) message[i] = make_.integer(0);
+    }
+    return make_.list(message);
+  }
+
+  // The verdict on a message is built from its last resort up. The open lines of the step have the first say,
+  // then those that can make room, and then the latest `allow` or `expect no` before it.
   ProcessId receive(const Ear& ear) {
     const TestMessage& heard = *ear.first;
     make_.place = heard.span;
@@ -240,19 +260,42 @@ class HarnessMaker {
     ProcessId verdict = ear.strict ? fail(kUnexpectedMessage) : stay();
     for (const std::size_t rule : step().kind == Kind::Forbid ? joined(rules_, {index_}) : rules_) {
       const TestMessage& pattern = steps_[rule].messages.front();
-      if (!may_match(expansion_, variable_names_, pattern, heard)) continue;
+      if (!overlaps_.may_share_channel(pattern, heard)) continue;
       const ProcessId then =
           steps_[rule].kind == Kind::Allow ? stay() : fail(static_cast<std::int64_t>(rule));
-      verdict = make_.when(match_condition(make_, pattern, heard, received), then, verdict);
+      verdict = make_.when(match_condition(make_, pattern, message_on(ear, received)), then, verdict);
     }
-    for (const std::size_t i : loosest_first(step())) {
-      const TestMessage& pattern = step().messages[i];
-      if (!may_match(expansion_, variable_names_, pattern, heard)) continue;
-      const ExprId awaited =
-          make_.chain(OperatorKind::And, {is_open(i), match_condition(make_, pattern, heard, received)});
-      verdict = make_.when(awaited, tick_off(i, received), verdict);
+    std::vector<std::size_t> lines;
+    if (!passed_.empty()) lines = Overlaps::closest_first(step().messages);
+    std::erase_if(lines,
+                  [&](std::size_t i) { return !overlaps_.may_share_channel(step().messages[i], heard); });
+    verdict = make_room(ear, received, lines, verdict);
+    for (const std::size_t i : lines | std::views::reverse) {
+      const ExprId fits = match_condition(make_, step().messages[i], message_on(ear, received));
+      verdict = make_.when(make_.chain(OperatorKind::And, {is_open(i), fits}),
+                           tick_off(i, kept_by(i, message_on(ear, received))), verdict);
     }
     return make_.input(make_.copy(heard.channel), received, verdict);
+  }
+
+  ProcessId make_room(const Ear& ear, const Names& received, std::vector<std::size_t> lines,
+                      ProcessId otherwise) {
+    std::erase_if(lines, [&](std::size_t i) { return !contested_[i]; });
+    if (lines.empty()) return otherwise;
+    const auto return_with = [&](Symbol seats) {
+      Exprs arguments = make_.names(station_parameters());
+      for (std::size_t i = 0; i < passed_.size(); ++i)
+        arguments[variables_.size() + i] = make_.item(seats, i);
+      return make_.call(name_of_step(index_, "at"), arguments);
+    };
+    const Reseating search{name_of_step(index_, fmt::format("search {} at", ++searches_)),
+                           joined(station_parameters(), received),
+                           step().messages,
+                           lines,
+                           return_with,
+                           otherwise};
+    return reseat(expansion_, search, make_.list(make_.names(passed_)),
+                  make_.list(message_on(ear, received)));
   }
 
   Expansion& expansion_;
@@ -260,16 +303,19 @@ class HarnessMaker {
   Terms& terms_;
   const std::vector<TestStep>& steps_;
   Harness harness_;
-  std::vector<Ear> ears_;
   std::set<Symbol> variable_names_;
+  Overlaps overlaps_;
+  std::vector<Ear> ears_;
 
   // At the step at hand.
   std::size_t index_ = 0;
   Names variables_;
   std::set<Symbol> unbound_;
   std::vector<std::size_t> rules_;  // The steps whose `allow` or `expect no` stands.
+  // For each line: false while it is open, and then what it keeps of its message, as [channel, values...].
   Names passed_;
-  Names captured_;
+  std::vector<bool> contested_;
+  std::size_t searches_ = 0;
   Names alarms_;
 };
 

@@ -1,7 +1,10 @@
-// What a test hears: the channels that it listens to, and whether a message there is one that a line means.
+// What a test hears: the channels that it listens to, and which line a message there belongs to.
 #pragma once
 
+#include <functional>
+
 #include "analysis/blocks/expansion.hpp"
+#include "analysis/blocks/overlaps.hpp"
 
 namespace nupi {
 
@@ -12,17 +15,23 @@ struct Ear {
 };
 
 // One for each channel and arity that an `expect`, `expect no` or `allow` names.
-std::vector<Ear> ears_of(const Terms& terms, const std::vector<TestStep>& steps);
+std::vector<Ear> ears_of(const Overlaps& overlaps, const std::vector<TestStep>& steps);
 
-// The messages that a step awaits, with those that leave the most values open first.
-std::vector<std::size_t> loosest_first(const TestStep& step);
+// The condition that a message, given as its channel and then its values, fits the pattern.
+ExprId match_condition(TermMaker& make, const TestMessage& pattern, const TermMaker::Exprs& message);
 
-// False if a message on the channel of `heard` can never fit the pattern. `variables` are the test's own.
-bool may_match(const Expansion& expansion, const std::set<Symbol>& variables, const TestMessage& pattern,
-               const TestMessage& heard);
+// A search that makes room for a message which no open line takes, by moving earlier messages to other lines.
+// The *seats* are a list with an item for each line: false, or its message as [channel, values...].
+struct Reseating {
+  Symbol name;               // Of the definition that searches.
+  TermMaker::Names context;  // The variables that the lines and the two outcomes may use.
+  std::span<const TestMessage> lines;
+  std::vector<std::size_t> contested;  // The lines among which messages move.
+  std::function<ProcessId(Symbol seats)> success;
+  ProcessId failure;
+};
 
-// The condition that it does fit, where `received` holds its values.
-ExprId match_condition(TermMaker& make, const TestMessage& pattern, const TestMessage& heard,
-                       const TermMaker::Names& received);
+// Defines the search, which takes no step, and returns a call of it.
+ProcessId reseat(Expansion& expansion, const Reseating& search, ExprId seats, ExprId message);
 
 }  // namespace nupi

@@ -33,6 +33,10 @@ class TermMaker {
   // A lone operand stands for itself.
   ExprId chain(OperatorKind kind, const Exprs& operands);
   ExprId builtin(Builtin which, const Exprs& arguments);
+  ExprId is_false(ExprId value) { return chain(OperatorKind::Equal, {value, boolean(false)}); }
+  ExprId item(Symbol list, std::size_t index) {
+    return compound(ExprKind::Index, {name(list), integer(static_cast<std::int64_t>(index))});
+  }
   ExprId let(Symbol variable, ExprId value, ExprId body);
   // A node has one parent, so each further use of the user's expression needs one of these.
   ExprId copy(ExprId id);
