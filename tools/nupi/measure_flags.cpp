@@ -12,8 +12,11 @@ void add_measure_flags(CommandLine& line, MeasureFlags& flags) {
 
 LoadOptions load_options(const ModelFlags& model, const MeasureFlags& flags) {
   LoadOptions options = load_options(model);
-  for (const std::string& measure : flags.measures)
-    options.with.push_back({"<--measure>", "measure " + measure});
+  // Each needs a name of its own, since a source is read only once.
+  for (std::size_t i = 0; i < flags.measures.size(); ++i) {
+    const std::string name = i == 0 ? "<--measure>" : "<--measure " + std::to_string(i + 1) + ">";
+    options.with.push_back({name, "measure " + flags.measures[i]});
+  }
   if (flags.stop) options.measures.push_back(*flags.stop);
   return options;
 }
