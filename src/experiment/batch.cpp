@@ -28,6 +28,21 @@ Saved survey(const std::filesystem::path& journal) {
   return saved;
 }
 
+// Runs that have ended, and are not yet in the journal.
+struct Results {
+  void add(const RunRecord& record) {
+    append_entry(entries, record);
+    ++runs;
+    if (record.ending == Ending::Error && !first_failure)
+      first_failure = RunRecord{.task = record.task, .seed = record.seed, .error = record.error};
+  }
+
+  std::string entries;
+  std::uint64_t runs = 0;
+  std::optional<RunRecord> first_failure;
+  std::vector<std::uint64_t> crowded_out;
+};
+
 class Batch {
  public:
   Batch(const Folder& folder, const Model& grid, const BatchOptions& options, Saved saved)
@@ -49,13 +64,17 @@ class Batch {
         RunRecord record;
         if (runners_[0].run(task, options_.limits, record) == Runner::Outcome::Interrupted)
           throw Interruption();
-        save(record, encode(record));
+        Results results;
+        results.add(record);
+        save(results);
       }
       journal_.flush();
     }
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void run_threads() {
     const std::uint64_t tasks = (round_.end - round_.first - 1) / round_.stride + 1;
     const std::uint64_t jobs = std::min(options_.jobs, tasks);
@@ -89,42 +108,67 @@ class Batch {
     if (options_.limits.interrupted()) halt_ = true;
   }
 
+  // A run may take microseconds, so a job takes its tasks by the handful, or it would mostly wait for the
+  // lock.
   void work(Runner& runner, const Limits& limits) {
-    std::unique_lock lock(mutex_);
+    constexpr auto kSlice = std::chrono::milliseconds(2);
+    constexpr std::size_t kMostAtOnce = 1024;
     try {
-      RunRecord record;
-      while (const std::optional<std::uint64_t> task = next_task(record)) {
-        lock.unlock();
-        const Runner::Outcome outcome = runner.run(*task, limits, record);
-        const std::string entry = encode(record);
-        lock.lock();
-        if (outcome == Runner::Outcome::OutOfMemory && limits.memory < options_.limits.memory) {
-          crowded_out_.push_back(*task);
-        } else if (outcome != Runner::Outcome::Interrupted) {
-          save(record, entry);
-        }
+      std::size_t wanted = 1;
+      for (std::vector<std::uint64_t> tasks; !(tasks = take_tasks(wanted)).empty();) {
+        const Clock::time_point start = Clock::now();
+        run_tasks(runner, limits, tasks);
+        wanted = Clock::now() - start < kSlice ? std::min(2 * wanted, kMostAtOnce) : (wanted + 1) / 2;
       }
     } catch (...) {
-      if (!lock) lock.lock();
+      const std::scoped_lock lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
       halt_ = true;
     }
+    const std::scoped_lock lock(mutex_);
     if (--working_ == 0) idle_.notify_one();
   }
 
-  std::optional<std::uint64_t> next_task(RunRecord& scratch) {
+  // Never more than a small share of what is left, since later runs may be far longer.
+  std::vector<std::uint64_t> take_tasks(std::size_t wanted) {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::uint64_t> tasks;
+    RunRecord scratch;
     while (round_.first < round_.end && crowded_out_.empty() && !halt_) {
+      const std::uint64_t share = (round_.end - round_.first) / round_.stride / (4 * options_.jobs);
+      if (tasks.size() > std::min<std::uint64_t>(wanted - 1, share)) break;
       const std::uint64_t task = std::exchange(round_.first, round_.first + round_.stride);
-      if (!saved_.find(task, scratch)) return task;
+      if (!saved_.find(task, scratch)) tasks.push_back(task);
     }
-    return std::nullopt;
+    return tasks;
   }
 
-  void save(const RunRecord& record, std::string_view entry) {
-    journal_.append(entry);
-    ++status_.done;
-    if (record.ending == Ending::Error && !status_.first_failure)
-      status_.first_failure = RunRecord{.task = record.task, .seed = record.seed, .error = record.error};
+  void run_tasks(Runner& runner, const Limits& limits, std::span<const std::uint64_t> tasks) {
+    constexpr auto kLongestUnsaved = std::chrono::milliseconds(10);
+    Results results;
+    RunRecord record;
+    Clock::time_point saved = Clock::now();
+    for (const std::uint64_t task : tasks) {
+      const Runner::Outcome outcome = runner.run(task, limits, record);
+      if (outcome == Runner::Outcome::Interrupted) break;
+      if (outcome == Runner::Outcome::OutOfMemory && limits.memory < options_.limits.memory) {
+        results.crowded_out.push_back(task);
+      } else {
+        results.add(record);
+      }
+      if (Clock::now() - saved < kLongestUnsaved) continue;
+      save(std::exchange(results, {}));
+      saved = Clock::now();
+    }
+    save(results);
+  }
+
+  void save(const Results& results) {
+    const std::scoped_lock lock(mutex_);
+    journal_.append(results.entries);
+    status_.done += results.runs;
+    if (!status_.first_failure) status_.first_failure = results.first_failure;
+    crowded_out_.insert(crowded_out_.end(), results.crowded_out.begin(), results.crowded_out.end());
   }
 
   const BatchOptions& options_;
@@ -156,7 +200,7 @@ bool run_batch(const Folder& folder, const Model& grid, const BatchOptions& opti
     if (options.limits.interrupted()) throw Interruption();
     if (!reader.find(task, record) || !fits(record, folder.experiment()))
       throw FileError(path.string() + " does not hold what was written to it");
-    in_order.write(encode(record));
+    in_order.write(reader.entry());
     return record;
   };
   try {

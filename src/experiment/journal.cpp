@@ -1,9 +1,9 @@
 #include "experiment/journal.hpp"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <bit>
-#include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
 
 #include "support/files.hpp"
@@ -18,12 +18,6 @@ using Prefix = std::array<unsigned char, 8>;
 
 enum Tag : std::uint8_t { NoValue, False, True, Real, Whole, FirstSmall };
 constexpr std::int64_t kSmallEnd = std::int64_t{1} << 62U;
-
-std::uint32_t checksum(std::string_view bytes) {
-  boost::crc_32_type crc;
-  crc.process_bytes(bytes.data(), bytes.size());
-  return crc.checksum();
-}
 
 struct Encoder {
   std::string& bytes;
@@ -56,6 +50,12 @@ struct Decoder {
   bool good = true;
 
   std::uint64_t number() {
+    if (bytes.empty() || static_cast<unsigned char>(bytes.front()) >= 0x80) return long_number();
+    const auto value = static_cast<unsigned char>(bytes.front());
+    bytes.remove_prefix(1);
+    return value;
+  }
+  [[gnu::noinline]] std::uint64_t long_number() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
       const auto byte = static_cast<unsigned char>(bytes.front());
@@ -66,21 +66,23 @@ struct Decoder {
     good = false;
     return 0;
   }
-  Reading reading() {
-    switch (const std::uint64_t tag = number()) {
-      case NoValue: return {};
-      case False: return false;
-      case True: return true;
-      case Real: return std::bit_cast<double>(number());
-      case Whole: return static_cast<std::int64_t>(number());
-      default: return static_cast<std::int64_t>(tag - FirstSmall);
+  void read(Reading& value) {
+    const std::uint64_t tag = number();
+    if (tag >= FirstSmall) {
+      value.emplace<std::int64_t>(static_cast<std::int64_t>(tag - FirstSmall));
+    } else if (tag == Whole) {
+      value = static_cast<std::int64_t>(number());
+    } else if (tag == Real) {
+      value = std::bit_cast<double>(number());
+    } else {
+      value = tag == NoValue ? Reading() : Reading(tag == True);
     }
   }
   void readings(std::vector<Reading>& values) {
     const std::uint64_t count = number();
     good &= count <= bytes.size();
     values.resize(good ? count : 0);
-    for (Reading& value : values) value = reading();
+    for (Reading& value : values) read(value);
   }
 };
 
@@ -105,9 +107,12 @@ bool decode(std::string_view bytes, RunRecord& record) {
 
 }  // namespace
 
-std::string encode(const RunRecord& record) {
+std::uint32_t journal_checksum(std::string_view bytes) { return XXH32(bytes.data(), bytes.size(), 0); }
+
+void append_entry(std::string& bytes, const RunRecord& record) {
   Prefix prefix{};
-  std::string bytes(prefix.size(), '\0');
+  const std::size_t start = bytes.size();
+  bytes.append(prefix.size(), '\0');
   const Encoder out{bytes};
   for (const std::uint64_t field : {record.task, record.seed, static_cast<std::uint64_t>(record.ending),
                                     record.steps, std::bit_cast<std::uint64_t>(record.time)})
@@ -116,11 +121,10 @@ std::string encode(const RunRecord& record) {
   out.readings(record.samples);
   bytes += record.error;
 
-  const std::string_view body = std::string_view(bytes).substr(prefix.size());
+  const std::string_view body = std::string_view(bytes).substr(start + prefix.size());
   boost::endian::store_little_u32(prefix.data(), static_cast<std::uint32_t>(body.size()));
-  boost::endian::store_little_u32(prefix.data() + 4, checksum(body));
-  std::ranges::copy(prefix, bytes.begin());
-  return bytes;
+  boost::endian::store_little_u32(prefix.data() + 4, journal_checksum(body));
+  std::ranges::copy(prefix, &bytes[start]);
 }
 
 bool fits(const RunRecord& record, const Experiment& experiment) {
@@ -167,10 +171,12 @@ bool JournalReader::read_at(std::uint64_t offset, RunRecord& record) {
   const std::uint64_t end = offset + prefix.size() + size;
   if (end > size_) size_ = fs::file_size(path_);
   if (end > size_) return false;
-  bytes_.resize(size);
-  if (!read(bytes_.data(), size)) return false;
+  entry_.assign(prefix.begin(), prefix.end());
+  entry_.resize(prefix.size() + size);
+  if (!read(&entry_[prefix.size()], size)) return false;
+  const std::string_view body = std::string_view(entry_).substr(prefix.size());
   position_ = end;
-  return checksum(bytes_) == boost::endian::load_little_u32(prefix.data() + 4) && decode(bytes_, record);
+  return journal_checksum(body) == boost::endian::load_little_u32(prefix.data() + 4) && decode(body, record);
 }
 
 JournalWriter::JournalWriter(fs::path path, std::uint64_t size)

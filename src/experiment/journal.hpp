@@ -10,10 +10,11 @@
 
 namespace nupi {
 
-inline constexpr std::string_view kJournalHeader = "nupi runs 1\n";
+inline constexpr std::string_view kJournalHeader = "nupi runs 2\n";
 
-// The bytes that stand for a record in a journal.
-std::string encode(const RunRecord& record);
+// Appends the bytes that stand for a record in a journal.
+void append_entry(std::string& bytes, const RunRecord& record);
+std::uint32_t journal_checksum(std::string_view bytes);
 
 // Whether a run of this experiment could have left the record. The tables take that for granted.
 bool fits(const RunRecord& record, const Experiment& experiment);
@@ -29,6 +30,8 @@ class JournalReader {
   // The record of a task, or false if there is none. Each task may be sought once. Runs end nearly in order,
   // so a reader that seeks them in order has only a few to keep in mind.
   bool find(std::uint64_t task, RunRecord& record);
+  // The bytes of the latest record.
+  [[nodiscard]] std::string_view entry() const { return entry_; }
   // Just past what has been read, or 0 if the file has no header.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
@@ -42,7 +45,7 @@ class JournalReader {
   std::uint64_t offset_ = 0;
   std::uint64_t position_ = 0;                     // Of the stream.
   std::map<std::uint64_t, std::uint64_t> passed_;  // From tasks to offsets.
-  std::string bytes_;
+  std::string entry_;
 };
 
 // Adds to a journal, or starts one. Members throw FileError.

@@ -42,7 +42,8 @@ struct Measures {
   [[noreturn]] void fail(ExprId at, const ValueError& error) const;
 
   std::shared_ptr<const Program> program;
-  std::optional<Calculator> calculator;  // Holds the constants. None if there is nothing to measure.
+  // Holds the constants, and serves one run at a time. None if there is nothing to measure.
+  mutable std::optional<Calculator> calculator;
   std::vector<Gauge> gauges;
   std::vector<GaugeId> roots;  // One for each measure.
   GaugeId stop = kNone;

@@ -91,7 +91,11 @@ Shards::Shards(const std::vector<std::string>& folders) {
 void Shards::join(const Folder& into) const {
   FileWriter journal(into.file(kJournalFile));
   journal.write(kJournalHeader);
-  for_each_run(experiment_, folders_, [&](const RunRecord& record) { journal.write(encode(record)); });
+  for_each_run(experiment_, folders_, [&](const RunRecord& record) {
+    std::string entry;
+    append_entry(entry, record);
+    journal.write(entry);
+  });
   journal.commit();
 }
 

@@ -33,7 +33,8 @@ Meter::Meter(const Measures& measures, Machine& machine)
       tallies_(measures, machine),
       histories_(measures.histories.size()),
       open_(measures.histories) {
-  if (measures.events.empty() && open_.empty() && measures.stop == kNone) stand_aside();
+  if (measures.events.empty() && measures.offers.empty() && open_.empty() && measures.stop == kNone)
+    stand_aside();
   if (!measures.heads.empty()) machine.watch_heads(&tallies_);
 }
 
@@ -51,7 +52,14 @@ End Meter::run(const Bounds& bounds) {
 void Meter::read(double time, std::vector<Reading>& readings) {
   if (failure_) throw RunError(*failure_);
   if (calculator_) calculator_->now = time;
-  for (const GaugeId root : measures_.roots) readings.push_back(reading(root));
+  for (const GaugeId root : measures_.roots) {
+    // A series of counts is the commonest by far, and may have more samples than the run has steps.
+    if (const Gauge& gauge = measures_.gauges[root]; gauge.kind == ExprKind::Count) {
+      readings.emplace_back(population(gauge));
+    } else {
+      readings.push_back(reading(root));
+    }
+  }
 }
 
 void Meter::sent(NameId channel, std::span<const Value> message) {
@@ -69,8 +77,19 @@ void Meter::entered(DefinitionId definition, std::span<const Value> arguments) {
   tallies_.entered(definition, arguments);
 }
 
+void Meter::resuming(Frame frame) {
+  Relay::resuming(frame);
+  tallies_.note_offers();
+}
+
+void Meter::made(Frame frame) {
+  Relay::made(frame);
+  if (!measures_.offers.empty()) tallies_.made(frame);
+}
+
 void Meter::stepped() {
   Relay::stepped();
+  tallies_.note_offers();
   look();
   if (stopped_) throw Stop();
 }
@@ -127,8 +146,8 @@ Meter::Result Meter::evaluate(GaugeId id) {
     case ExprKind::Comprehension: return evaluate_list(gauge);
     case ExprKind::Count: return Value::small(population(gauge));
     case ExprKind::At: return Value::boolean(population(gauge) > 0);
-    case ExprKind::CanSend: return Value::boolean(tallies_.on_offer(gauge.index, Senders));
-    case ExprKind::CanReceive: return Value::boolean(tallies_.on_offer(gauge.index, Receivers));
+    case ExprKind::CanSend:
+    case ExprKind::CanReceive: return Value::boolean(tallies_.on_offer(gauge.index));
     case ExprKind::Did:
     case ExprKind::Entered:
       return Value::boolean(machine_.steps() > 0 &&

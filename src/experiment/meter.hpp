@@ -15,7 +15,10 @@ class Meter : Relay {
   ~Meter() override;
 
   // Looks at the first state, once the machine has been started.
-  void begin() { look(); }
+  void begin() {
+    tallies_.note_offers();
+    look();
+  }
   // As the machine's own. The stop condition ends a run as a bound on its steps would, and sets `stopped`.
   End run(const Bounds& bounds);
   [[nodiscard]] bool stopped() const { return stopped_ && machine_.can_step(); }
@@ -35,9 +38,9 @@ class Meter : Relay {
   using Result = std::optional<Value>;
 
   void sent(NameId channel, std::span<const Value> message) override;
-
   void entered(DefinitionId definition, std::span<const Value> arguments) override;
-
+  void resuming(Frame frame) override;
+  void made(Frame frame) override;
   void stepped() override;
 
   void look();
@@ -56,8 +59,7 @@ class Meter : Relay {
   [[nodiscard]] std::int64_t population(const Gauge& gauge) const;
 
   const Measures& measures_;
-
-  std::optional<Calculator> calculator_;
+  std::optional<Calculator>& calculator_;
   Tallies tallies_;
   std::vector<History> histories_;
   std::vector<GaugeId> open_;  // The histories that can still change.

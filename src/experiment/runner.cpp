@@ -64,7 +64,9 @@ std::uint64_t seed_of(std::uint64_t point_seed, std::uint64_t run) {
 
 Runner::Outcome Runner::run(std::uint64_t task, const Limits& limits, RunRecord& record) {
   move_to(task / experiment_.runs);
-  record = {.task = task, .seed = seed_of(point_seed_, task % experiment_.runs), .error = compile_error_};
+  const RunRecord blank{
+      .task = task, .seed = seed_of(point_seed_, task % experiment_.runs), .error = compile_error_};
+  record = blank;  // A copy, since a move would give up the storage.
   Outcome outcome = Outcome::Finished;
   if (measures_) {
     Machine machine(measures_->program, record.seed, limits);
@@ -95,7 +97,10 @@ void Runner::move_to(std::uint64_t point) {
   std::uint64_t params = 0;
   try {
     compile_error_.clear();
-    params = hash_params(*measures_.emplace(model_at(grid_, experiment_, point)).program);
+    measures_.reset();
+    if (!model_) model_ = std::make_shared<Model>(grid_);
+    narrow_to_point(*model_, grid_, experiment_, point);
+    params = hash_params(*measures_.emplace(model_).program);
   } catch (const RunError& error) {
     compile_error_ = render(error.diagnostic, grid_.sources);
     params = hash_text(experiment_.label(point));
@@ -113,8 +118,10 @@ End Runner::follow(Machine& machine, Meter& meter, RunRecord& record) {
           "this run outlasts the limit of {} samples: set --until, or a longer --sample", kMaxSamples);
       throw RunError(ValueError("sample-limit", message, Fault::Limit), {}, "");
     }
-    const double time = experiment_.sample_time(i);
-    if (const End end = run_until(machine, meter, Time::decimal(time)); end != End::Time) return end;
+    if (i == sample_times_.size())
+      sample_times_.emplace_back(experiment_.sample_time(i), Time::decimal(experiment_.sample_time(i)));
+    const auto [time, exact] = sample_times_[i];
+    if (const End end = run_until(machine, meter, exact); end != End::Time) return end;
     meter.read(time, record.samples);
   }
   return run_until(machine, meter, experiment_.until ? Time::decimal(*experiment_.until) : Time::never());

@@ -7,7 +7,8 @@
 
 namespace nupi {
 
-class Runner {
+// It has its cache lines to itself, since each thread's lies beside the next.
+class alignas(64) Runner {
  public:
   enum class Outcome : std::uint8_t { Finished, OutOfMemory, Interrupted };
 
@@ -25,7 +26,10 @@ class Runner {
   const Experiment& experiment_;
   const Model& grid_;
 
+  std::vector<std::pair<double, Time>> sample_times_;  // As far as any run has come.
+
   std::optional<std::uint64_t> point_;
+  std::shared_ptr<Model> model_;  // A copy of the grid, narrowed to that point.
   std::optional<Measures> measures_;
   std::string compile_error_;
   std::uint64_t point_seed_ = 0;

@@ -37,10 +37,11 @@ std::pair<double, double> binomial_interval(double trials, double successes) {
 Estimate Moments::estimate() const {
   if (n_ == 0) return {};
   const auto n = static_cast<long double>(n_);
-  const long double total = origin_ * n + sum_;
-  const double mean = sum_ == 0 ? origin_ : static_cast<double>(total / n);
+  const auto [sum, squares, cubes] = sums();
+  const long double total = origin_ * n + sum;
+  const double mean = sum == 0 ? origin_ : static_cast<double>(total / n);
   Estimate estimate{n_, all_truths_, mean};
-  if (n_ > 1) estimate.sd = std::sqrt(std::max(0.0L, squares_ - sum_ * sum_ / n) / (n - 1));
+  if (n_ > 1) estimate.sd = std::sqrt(std::max(0.0L, squares - sum * sum / n) / (n - 1));
   if (all_truths_) {
     std::tie(estimate.low, estimate.high) =
         binomial_interval(static_cast<double>(n_), static_cast<double>(total));
@@ -59,10 +60,11 @@ double Moments::values_needed() const {
   constexpr double kWithoutSpread = 1000;
   if (all_truths_) return kFewest;
   const auto n = static_cast<long double>(n_);
-  const long double mean = sum_ / n;
-  const long double variance = squares_ / n - mean * mean;
+  const auto [sum, squares, cubes] = sums();
+  const long double mean = sum / n;
+  const long double variance = squares / n - mean * mean;
   if (variance <= 0) return kWithoutSpread;
-  const long double third = cubes_ / n - 3 * mean * variance - mean * mean * mean;
+  const long double third = cubes / n - 3 * mean * variance - mean * mean * mean;
   return kFewest * (1 + static_cast<double>(third * third / (variance * variance * variance)));
 }
 

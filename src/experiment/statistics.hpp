@@ -1,6 +1,8 @@
 // Means and probabilities with 95% intervals, and the rule for when there are runs enough.
 #pragma once
 
+#include <cmath>
+
 #include "experiment/experiment.hpp"
 #include "experiment/record.hpp"
 
@@ -27,11 +29,13 @@ class Moments {
     const std::optional<double> value = as_number(reading);
     if (!value) return;
     if (n_++ == 0) origin_ = *value;
-    const long double deviation = static_cast<long double>(*value) - origin_;
-    sum_ += deviation;
-    squares_ += deviation * deviation;
-    cubes_ += deviation * deviation * deviation;
     all_truths_ &= std::holds_alternative<bool>(reading);
+    const double deviation = *value - origin_;
+    if (std::abs(deviation) < kNear && std::holds_alternative<std::int64_t>(reading)) {
+      near_.add(deviation);
+    } else {
+      far_.add(static_cast<long double>(*value) - origin_);
+    }
   }
 
   // Student's t interval, or Clopper and Pearson's if all the readings were true or false.
@@ -40,10 +44,28 @@ class Moments {
   [[nodiscard]] double values_needed() const;
 
  private:
-  // Sums are taken from the first value, so that a large mean does not swamp a small spread.
-  long double sum_ = 0;
-  long double squares_ = 0;
-  long double cubes_ = 0;
+  // Of the deviations from the first value, so that a large mean does not swamp a small spread.
+  template <class Number>
+  struct Sums {
+    void add(Number deviation) {
+      sum += deviation;
+      squares += deviation * deviation;
+      cubes += deviation * deviation * deviation;
+    }
+
+    Number sum = 0;
+    Number squares = 0;
+    Number cubes = 0;
+  };
+  // Long doubles are slow, and a double holds the squares of a billion whole numbers this small exactly.
+  static constexpr double kNear = 2048;
+
+  [[nodiscard]] Sums<long double> sums() const {
+    return {far_.sum + near_.sum, far_.squares + near_.squares, far_.cubes + near_.cubes};
+  }
+
+  Sums<long double> far_;
+  Sums<double> near_;
   double origin_ = 0;
   std::uint64_t n_ = 0;
   bool all_truths_ = true;

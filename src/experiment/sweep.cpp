@@ -118,19 +118,18 @@ std::string list_setting(const Sweep& sweep) {
   return fmt::format("{}=[{}]", sweep.param, fmt::join(sweep.values, ", "));
 }
 
-std::shared_ptr<const Model> model_at(const Model& grid, const Experiment& experiment, std::uint64_t point) {
-  auto model = std::make_shared<Model>(grid);
-  const Terms& terms = model->terms;
+void narrow_to_point(Model& copy, const Model& grid, const Experiment& experiment, std::uint64_t point) {
+  const Terms& terms = grid.terms;
   const std::vector<std::size_t> places = experiment.coordinates(point);
   for (std::size_t i = 0; i < places.size(); ++i) {
     const Sweep& sweep = experiment.sweeps[i];
-    Param& param = *std::ranges::find(model->params, terms.symbols.find(sweep.param), &Param::name);
-    const Expr& list = terms.exprs[param.value];
+    const auto param = std::ranges::find(grid.params, terms.symbols.find(sweep.param), &Param::name);
+    const Expr& list = terms.exprs[param->value];
     if (list.kind != ExprKind::List || list.operands.size != sweep.values.size())
       reject(sweep, "each value must be one expression");
-    param.value = terms.ids(list.operands)[places[i]];
+    copy.params[static_cast<std::size_t>(param - grid.params.begin())].value =
+        terms.ids(list.operands)[places[i]];
   }
-  return model;
 }
 
 }  // namespace nupi

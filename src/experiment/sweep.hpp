@@ -20,7 +20,7 @@ std::optional<double> parse_number(std::string_view text);
 // this setting makes a swept param the list of its values.
 std::string list_setting(const Sweep& sweep);
 
-// The model that was loaded so, with each swept param narrowed to its value at one point.
-std::shared_ptr<const Model> model_at(const Model& grid, const Experiment& experiment, std::uint64_t point);
+// In a copy of the grid that was loaded so, gives each swept param its value at one point.
+void narrow_to_point(Model& copy, const Model& grid, const Experiment& experiment, std::uint64_t point);
 
 }  // namespace nupi

@@ -1,4 +1,5 @@
 // From the journal to the CSV files, one point at a time.
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <cmath>
@@ -184,10 +185,13 @@ class Tables {
     ++summary_.runs;
     ++summary_.endings[ending];
     const std::uint64_t run = record.task % experiment_.runs + 1;
-    std::string row = fmt::format("{}{},{},{},{},{}", prefix_, run, record.seed, kEndingNames[ending],
-                                  record.steps, record.time);
-    for (const Reading& reading : record.finals) row.append(",").append(to_text(reading));
-    runs_.write(row += '\n');
+    fmt::memory_buffer row;
+    fmt::format_to(fmt::appender(row), FMT_COMPILE("{}{},{},{},{},{}"), prefix_, run, record.seed,
+                   kEndingNames[ending], record.steps, record.time);
+    for (const Reading& reading : record.finals)
+      fmt::format_to(fmt::appender(row), FMT_COMPILE(",{}"), to_text(reading));
+    row.push_back('\n');
+    runs_.write({row.data(), row.size()});
     if (record.ending != Ending::Error) return;
     const std::string_view first_line = std::string_view(record.error).substr(0, record.error.find('\n'));
     errors_.write(fmt::format("{}{},{},{}\n", prefix_, run, record.seed, cell(first_line)));

@@ -1,16 +1,12 @@
 #include "experiment/tallies.hpp"
 
 #include "program/operations.hpp"
-#include "syntax/walk.hpp"
 
 namespace nupi {
 namespace {
 
-bool names_one_channel(const Terms& terms, ExprId atom) {
-  bool has_wildcard = false;
-  walk_expr(terms, terms.ids(terms.exprs[atom].operands)[0],
-            [&](ExprId id) { has_wildcard |= terms.exprs[id].kind == ExprKind::Wildcard; });
-  return !has_wildcard;
+Side side_watched(const Measures& measures, const WatchedPattern& watch) {
+  return measures.model().terms.exprs[watch.expr].kind == ExprKind::CanSend ? Senders : Receivers;
 }
 
 }  // namespace
@@ -20,7 +16,7 @@ Tallies::Tallies(const Measures& measures, Machine& machine)
       machine_(machine),
       heads_(measures.heads.size()),
       events_(measures.events.size()),
-      ports_(measures.offers.size(), kSilent) {}
+      candidates_(measures.offers.size()) {}
 
 void Tallies::changed(Part process, std::int32_t change) {
   if (process.is_scope) {
@@ -84,30 +80,55 @@ void Tallies::sent(NameId channel, std::span<const Value> message) {
   }
 }
 
-bool Tallies::on_offer(std::uint32_t watch, Side side) {
-  const Ports& ports = machine_.soup().ports;
-  const Pattern& pattern = measures_.offers[watch].pattern;
-  const auto suits = [&](NameId port) {
-    return port != kSilent && ports.is_open(port) &&
-           pattern.matches_channel(machine_.heap(), machine_.channel_of(port), ports.arity(port));
-  };
-  if (suits(ports_[watch])) return offered_at(ports_[watch], pattern, side);
-  for (NameId port = 0; port < ports.extent(); ++port) {
-    if (!suits(port)) continue;
-    if (names_one_channel(measures_.model().terms, measures_.offers[watch].expr)) ports_[watch] = port;
-    if (offered_at(port, pattern, side)) return true;
+void Tallies::made(Frame frame) {
+  const auto branches = machine_.program().branches_of(machine_.soup().frames.site(frame));
+  for (std::uint32_t i = 0; i < branches.size(); ++i) {
+    if (branches[i].kind <= BranchKind::Input) newcomers_.push_back({frame, i});
+  }
+}
+
+void Tallies::note_ports() {
+  for (const Party party : newcomers_) {
+    const NameId port = machine_.soup().frames.offer(party).port;
+    for (std::size_t i = 0; i < candidates_.size(); ++i) {
+      auto& [ports, listed] = candidates_[i];
+      if ((port < listed.size() && listed[port]) || !has_offers(port, measures_.offers[i])) continue;
+      if (port >= listed.size()) listed.resize(2 * std::size_t{port} + 1);
+      listed[port] = true;
+      ports.push_back(port);
+    }
+  }
+  newcomers_.clear();
+}
+
+bool Tallies::on_offer(std::uint32_t watch) {
+  auto& [ports, listed] = candidates_[watch];
+  for (std::size_t i = ports.size(); i-- > 0;) {
+    const bool offered = has_offers(ports[i], measures_.offers[watch]);
+    if (offered && has_values(ports[i], measures_.offers[watch])) return true;
+    if (offered && machine_.program().reads_now) continue;  // The same output may send other values later.
+    listed[ports[i]] = false;
+    ports[i] = ports.back();
+    ports.pop_back();
   }
   return false;
 }
 
-bool Tallies::offered_at(NameId port, const Pattern& pattern, Side side) {
+// The port may have been closed, or given to another channel, since it was noted.
+bool Tallies::has_offers(NameId port, const WatchedPattern& watch) const {
   const Ports& ports = machine_.soup().ports;
+  if (!ports.is_open(port) || ports.count(port, side_watched(measures_, watch)) == 0) return false;
   const NameId channel = machine_.channel_of(port);
-  if (ports.count(port, side) == 0 || !machine_.is_visible(channel)) return false;
-  if (pattern.takes_any_values()) return true;
+  return watch.pattern.matches_channel(machine_.heap(), channel, ports.arity(port)) &&
+         machine_.is_visible(channel);
+}
+
+bool Tallies::has_values(NameId port, const WatchedPattern& watch) {
+  if (watch.pattern.takes_any_values()) return true;
   bool found = false;
-  ports.for_each_party(port, side, [&](Party party, std::uint32_t /*copies*/) {
-    found = found || pattern.matches(machine_.heap(), channel, machine_.preview(party));
+  machine_.soup().ports.for_each_party(port, Senders, [&](Party party, std::uint32_t /*copies*/) {
+    found =
+        found || watch.pattern.matches(machine_.heap(), machine_.channel_of(port), machine_.preview(party));
   });
   return found;
 }

@@ -23,22 +23,37 @@ class Tallies : public HeadWatcher {
   void entered(DefinitionId definition, std::span<const Value> arguments);
   // Throws RunError if a value that should be a number is not.
   void sent(NameId channel, std::span<const Value> message);
+  // A new frame makes its offers a little later. They are there by the next continuation or the end of the
+  // step.
+  void made(Frame frame);
+  void note_offers() {
+    if (!newcomers_.empty()) note_ports();
+  }
 
   // Each takes a place in the list of Measures that holds its kind.
   [[nodiscard]] std::int64_t at_head(std::uint32_t watch) const { return heads_[watch]; }
   [[nodiscard]] const EventTally& events(std::uint32_t watch) const { return events_[watch]; }
-  bool on_offer(std::uint32_t watch, Side side);
+  bool on_offer(std::uint32_t watch);
 
  private:
+  // The ports on which a `can` may hold: each that has had a new offer since it was last found wanting.
+  struct Candidates {
+    std::vector<NameId> ports;
+    std::vector<bool> listed;  // By port.
+  };
+
+  void note_ports();
+  [[nodiscard]] bool has_offers(NameId port, const WatchedPattern& watch) const;
   [[nodiscard]] bool matches(const WatchedPattern& watch, Frame frame) const;
   void count_step(EventTally& tally) const;
-  bool offered_at(NameId port, const Pattern& pattern, Side side);
+  bool has_values(NameId port, const WatchedPattern& watch);
 
   const Measures& measures_;
   Machine& machine_;
   std::vector<std::int64_t> heads_;
   std::vector<EventTally> events_;
-  std::vector<NameId> ports_;  // For each offer on one fixed channel, where that was last found.
+  std::vector<Candidates> candidates_;
+  std::vector<Party> newcomers_;
 };
 
 }  // namespace nupi

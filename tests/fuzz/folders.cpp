@@ -1,5 +1,4 @@
 // A result folder, as its manifest, a NUL and its journal. It is merged and reported.
-#include <boost/crc.hpp>
 #include <boost/endian/conversion.hpp>
 
 #include "experiment/batch.hpp"
@@ -20,9 +19,8 @@ std::string sealed(std::string journal) {
   for (std::size_t at = kJournalHeader.size(); at + 8 <= journal.size();) {
     const std::size_t size = boost::endian::load_little_u32(bytes + at);
     if (size > journal.size() - at - 8) break;
-    boost::crc_32_type crc;
-    crc.process_bytes(bytes + at + 8, size);
-    boost::endian::store_little_u32(bytes + at + 4, crc.checksum());
+    boost::endian::store_little_u32(bytes + at + 4,
+                                    journal_checksum({reinterpret_cast<const char*>(bytes + at + 8), size}));
     at += 8 + size;
   }
   return journal;

@@ -30,7 +30,8 @@ Model load_grid(const SimulateFlags& flags) {
         has_errors(loaded.diagnostics) ? load_model(flags.path, flags.model, whole) : std::move(loaded.model);
   }
   // On a grid, a point that does not compile only fails its own runs.
-  const auto model = model_at(grid, experiment, 0);
+  const auto model = std::make_shared<Model>(grid);
+  narrow_to_point(*model, grid, experiment, 0);
   if (experiment.points() == 1) compile_measures(model, flags.model);
   return grid;
 }
