@@ -1,8 +1,9 @@
 #include "program/value_text.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "syntax/print.hpp"
 
@@ -13,12 +14,17 @@ namespace {
 constexpr std::size_t kMaxText = std::size_t{1} << 30U;
 constexpr std::size_t kBriefText = 80;
 
+void append_number(std::string& out, auto number) {
+  std::array<char, 32> digits;
+  const char* const end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), number);
+  out.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
+
 void append_atom(std::string& out, const Heap& heap, Value value, const PrivateNamer& namer) {
   if (value.is_whole()) {
-    const fmt::format_int digits(heap.as_whole(value));
-    out.append(digits.data(), digits.size());
+    append_number(out, heap.as_whole(value));
   } else if (value.is_real()) {
-    fmt::format_to(std::back_inserter(out), "{}", value.as_real());
+    append_number(out, value.as_real());
   } else if (value.is(Value::Tag::Boolean)) {
     out += value == kTrue ? "true" : "false";
   } else if (value.is(Value::Tag::Text)) {
@@ -28,8 +34,9 @@ void append_atom(std::string& out, const Heap& heap, Value value, const PrivateN
   } else if (namer) {
     out += namer(value.id());
   } else {
-    fmt::format_to(std::back_inserter(out), "{}#{}", heap.symbols()[heap.symbol(value.id())],
-                   heap.serial(value));
+    out += heap.symbols()[heap.symbol(value.id())];
+    out += '#';
+    append_number(out, heap.serial(value));
   }
 }
 
@@ -37,32 +44,36 @@ void append_atom(std::string& out, const Heap& heap, Value value, const PrivateN
 // recursion.
 bool append_within(std::string& out, const Heap& heap, Value value, const PrivateNamer& namer,
                    std::size_t limit) {
-  struct Piece {
-    const char* punctuation;
-    Value value;
+  struct Open {
+    Value whole;       // A list or an indexed channel.
+    std::size_t next;  // Of its parts, of which a channel's are its base and its index.
   };
-  std::vector<Piece> pieces;
-  for (Piece piece{nullptr, value};; pieces.pop_back()) {
+  boost::container::small_vector<Open, 8> open;
+  for (;;) {
     if (out.size() > limit) return false;
-    if (piece.punctuation != nullptr) {
-      out += piece.punctuation;
-    } else if (piece.value.is_list()) {
-      const auto items = heap.items(piece.value);
-      out += '[';
-      pieces.push_back({"]"});
-      for (std::size_t i = std::min(items.size(), limit); i-- > 0;) {
-        pieces.push_back({nullptr, items[i]});
-        if (i > 0) pieces.push_back({", "});
-      }
-    } else if (piece.value.is_name() && heap.kind(piece.value.id()) == Heap::NameKind::Indexed) {
-      const NameId name = piece.value.id();
-      pieces.insert(pieces.end(),
-                    {{"]"}, {nullptr, heap.index(name)}, {"["}, {nullptr, Value::name(heap.base(name))}});
+    if (value.is_list() || (value.is_name() && heap.kind(value.id()) == Heap::NameKind::Indexed)) {
+      open.push_back({value, 0});
+      if (value.is_list()) out += '[';
     } else {
-      append_atom(out, heap, piece.value, namer);
+      append_atom(out, heap, value, namer);
     }
-    if (pieces.empty()) return true;
-    piece = pieces.back();
+    for (;; open.pop_back()) {
+      if (open.empty()) return true;
+      const Value whole = open.back().whole;
+      if (open.back().next < (whole.is_list() ? heap.items(whole).size() : 2)) break;
+      if (out.size() > limit) return false;
+      out += ']';
+    }
+    const Value whole = open.back().whole;
+    const std::size_t part = open.back().next++;
+    if (out.size() > limit) return false;
+    if (whole.is_list()) {
+      if (part > 0) out += ", ";
+      value = heap.items(whole)[part];
+    } else {
+      if (part > 0) out += '[';
+      value = part == 0 ? Value::name(heap.base(whole.id())) : heap.index(whole.id());
+    }
   }
 }
 

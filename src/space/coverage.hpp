@@ -10,7 +10,7 @@ namespace nupi {
 class Coverage {
  public:
   explicit Coverage(const Model& model)
-      : definitions_(model.definitions.size()), fired_(model.terms.processes.size()), taken_(fired_.size()) {}
+      : model_(model), fired_(model.terms.processes.size()), taken_(fired_.size()) {}
 
   void note_step(const Machine& machine, const Step& step) {
     fired_[machine.soup().frames.branch(step.actor).prefix] = true;
@@ -18,14 +18,14 @@ class Coverage {
   }
   // For all that Observer::entered hears. See CompileOptions::arms.
   void note_entry(DefinitionId entered) {
-    if (entered >= definitions_) taken_[entered - definitions_] = true;
+    if (entered >= model_.definitions.size()) taken_[entered - model_.definitions.size()] = true;
   }
 
   [[nodiscard]] bool fired(ProcessId prefix) const { return fired_[prefix]; }
   [[nodiscard]] bool taken(ProcessId arm) const { return taken_[arm]; }
 
  private:
-  std::size_t definitions_;
+  const Model& model_;
   std::vector<std::atomic<bool>> fired_;
   std::vector<std::atomic<bool>> taken_;
 };

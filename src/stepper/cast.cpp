@@ -92,7 +92,7 @@ std::size_t Cast::bytes() const {
 }
 
 void Follower::start(DefinitionId definition, std::span<const Value> arguments) {
-  parent_ = {.agent = new_agent(machine_.program().name_of(definition), true)};
+  parent_ = {.agent = new_agent(std::string(title_of(machine_.program(), definition)), true)};
   parent_stays_ = starting_ = true;
   calls_.assign(1, {});
   current_ = 0;
@@ -219,9 +219,10 @@ std::shared_ptr<const Agent> Follower::agent_for(const Newcomer& newcomer, bool 
   const Call* call = newcomer.call == kNone ? nullptr : &calls_[newcomer.call];
   if (call != nullptr && call->agent) return call->agent;
   if (is_heir || (!starting_ && is_left_behind(*newcomer.site))) return parent_.agent;
-  return new_agent(
-      call != nullptr && call->text ? *call->text : machine_.program().name_of(newcomer.site->definition),
-      true);
+  return new_agent(call != nullptr && call->text
+                       ? *call->text
+                       : std::string(title_of(machine_.program(), newcomer.site->definition)),
+                   true);
 }
 
 std::shared_ptr<const Agent> Follower::new_agent(std::string name, bool loose) {

@@ -2,6 +2,7 @@
 // keeps its identity and belongs to an agent.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <unordered_map>
 
@@ -53,7 +54,7 @@ class Cast {
   };
 
   std::shared_ptr<const std::vector<Facts>> facts_;  // For each definition.
-  std::unordered_map<Frame, Tag> tags_;              // A dead frame's stays until its handle is used again.
+  boost::unordered_flat_map<Frame, Tag> tags_;       // A dead frame's stays until its handle is used again.
   std::unordered_map<Frame, std::deque<Tag>> crowds_;
   std::uint64_t last_id_ = 0;
 };

@@ -32,23 +32,33 @@ void for_each_enabled(const Ports& ports, const Visit& visit) {
   }
 }
 
-// The highest number of a private name in the text of a channel.
-std::uint64_t serial_in(std::string_view text) {
-  std::uint64_t highest = 0;
-  for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
-    std::uint64_t serial = 0;
-    std::from_chars(text.begin() + at + 1, text.end(), serial);
-    highest = std::max(highest, serial);
-  }
-  return highest;
-}
-
-std::string key_of(const Machine& machine, NameId port) {
-  return fmt::format("{}/{}", value_text(machine.heap(), Value::name(machine.channel_of(port))),
-                     machine.soup().ports.arity(port));
-}
-
 bool is_silent(const Machine& machine, NameId port) { return machine.heap().root(port) == kSilent; }
+
+// A channel and its arity, or the rate of silent steps.
+std::string key_of(const Machine& machine, NameId port) {
+  const Ports& ports = machine.soup().ports;
+  if (is_silent(machine, port)) return fmt::format("@{}", ports.rate(port).value_or(0));
+  return value_text(machine.heap(), Value::name(machine.channel_of(port))) + '/' +
+         fmt::to_string(ports.arity(port));
+}
+
+std::string key_of(const Record& record) {
+  return record.sends() ? record.channel + '/' + fmt::to_string(record.values.size())
+                        : fmt::format("@{}", *record.rate);
+}
+
+// Where a key will not do: a step that failed has no values to tell its arity by, an untimed one has no rate,
+// and an edit may have changed a rate.
+std::vector<NameId> similar_ports(const Machine& machine, const Record& record) {
+  std::vector<NameId> found;
+  for_each_enabled(machine.soup().ports, [&](NameId port) {
+    if (is_silent(machine, port) == record.sends()) return;
+    if (!record.sends() ||
+        value_text(machine.heap(), Value::name(machine.channel_of(port))) == record.channel)
+      found.push_back(port);
+  });
+  return found;
+}
 
 Move pass_time(Machine& machine, const Record& record) {
   const Soup& soup = machine.soup();
@@ -105,54 +115,35 @@ Value drawn_value(Machine& machine, Party party, std::string_view text) {
   throw Refusal(fmt::format("this draw, with {}, cannot give {}", fmt::join(texts, " and "), text));
 }
 
-// Thousands of ports may be enabled at each of a long trace's steps, so their texts are remembered.
+// Thousands of ports may be enabled at each of a long trace's steps, so their keys are remembered.
 std::optional<NameId> Finder::find_port(const Machine& machine, const Record& record) {
   const Ports& ports = machine.soup().ports;
-  const std::string key = fmt::format("{}/{}", record.channel, record.values.size());
+  const std::string key = key_of(record);
   const auto look_up = [&]() -> std::optional<NameId> {
     const auto found = ports_.find(key);
     if (found == ports_.end() || !ports.is_open(found->second) || !ports.enabled(found->second)) return {};
-    if (is_silent(machine, found->second) || key_of(machine, found->second) != key) return {};
-    return found->second;
+    return key_of(machine, found->second) == key ? std::optional(found->second) : std::nullopt;
   };
-  const auto index = [&](const auto& wanted) {
+  const auto index_new_ports = [&] {
+    indexed_.resize(ports.extent());
     for_each_enabled(ports, [&](NameId port) {
-      if (!wanted(port) || is_silent(machine, port)) return;
-      ports_[key_of(machine, port)] = port;
-      indexed_[port] = true;
+      if (std::exchange(indexed_[port], 1) == 0) ports_[key_of(machine, port)] = port;
     });
     return look_up();
   };
   if (const auto port = look_up()) return port;
-  if (ports_.size() > 2 * ports.extent()) {
-    ports_.clear();
-    indexed_.clear();
-  }
-  indexed_.resize(ports.extent());
-  const std::uint64_t serial = serial_in(record.channel);
-  const auto likely = [&](NameId port) {
-    return serial == 0 ? !indexed_[port] : machine.heap().serial(Value::name(port)) == serial;
-  };
-  if (const auto port = index(likely)) return port;
-  return index([](NameId /*port*/) { return true; });
+  if (const auto port = index_new_ports()) return port;
+  // A collection has given old handles to new channels.
+  ports_.clear();
+  indexed_.clear();
+  return index_new_ports();
 }
 
 std::vector<NameId> Finder::ports_for(const Machine& machine, const Record& record) {
   if (!record.sends() && !record.rate && !machine.untimed) return {kSilent};
-  std::vector<NameId> found;
-  if (record.sends() && !record.fails) {
-    if (const auto port = find_port(machine, record)) found.push_back(*port);
-    return found;
-  }
-  // A step that failed has no values to tell its arity by.
-  for_each_enabled(machine.soup().ports, [&](NameId port) {
-    if (is_silent(machine, port) == record.sends()) return;
-    if (record.sends() && value_text(machine.heap(), Value::name(machine.channel_of(port))) != record.channel)
-      return;
-    const bool same_rate = machine.soup().ports.rate(port) == record.rate;
-    found.insert(same_rate ? found.begin() : found.end(), port);
-  });
-  return found;
+  if (record.sends() ? record.fails : !record.rate) return similar_ports(machine, record);
+  const std::optional<NameId> port = find_port(machine, record);
+  return port ? std::vector{*port} : std::vector<NameId>();
 }
 
 // A checker's processes may hold more variables than ours, so only those that both have are compared.
@@ -207,12 +198,15 @@ Move Finder::locate(Machine& machine, const Record& record) {
   const std::vector<NameId> ports = ports_for(machine, record);
   if (ports.empty() && record.sends())
     throw Refusal(fmt::format("no such step on {} is enabled", record.channel));
-  for (const NameId port : ports) {
+  const auto has_step = [&](NameId port) {
     step.port = port;
     if (machine.soup().ports.observed(port) == paired)
       throw Refusal(fmt::format("{} is {} observed", record.channel, paired ? "now" : "no longer"));
-    if (find_party(machine, port, Senders, record.actor, acts)) return move;
-  }
+    return find_party(machine, port, Senders, record.actor, acts);
+  };
+  if (std::ranges::any_of(ports, has_step)) return move;
+  if (record.rate && !record.sends() && std::ranges::any_of(similar_ports(machine, record), has_step))
+    return move;
   throw Refusal(fmt::format("no {} is ready at {}", missing->who, missing->prefix));
 }
 

@@ -1,6 +1,8 @@
 // From records back to the steps of a machine.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include "stepper/recorder.hpp"
 
 namespace nupi {
@@ -30,8 +32,8 @@ class Finder {
 
   Narrator narrator_;
   // Handles are used again and machines are restored, so these are only hints.
-  std::unordered_map<std::string, NameId> ports_;
-  std::vector<bool> indexed_;
+  boost::unordered_flat_map<std::string, NameId> ports_;
+  std::vector<std::uint8_t> indexed_;
 };
 
 }  // namespace nupi

@@ -36,6 +36,7 @@ struct World {
 
   Machine machine;
   Cast cast;
+  Narrator narrator;
   std::uint64_t position = 0;      // The actions so far.
   std::deque<std::string> output;  // The latest logged lines.
   std::uint64_t lines = 0;         // All of them.

@@ -1,38 +1,47 @@
 #include "stepper/names.hpp"
 
-#include <unordered_set>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "program/value_text.hpp"
+#include "stepper/record.hpp"
 
 namespace nupi {
+namespace {
 
-void add_private_names(const Heap& heap, Value value, std::vector<NameId>& names) {
-  if (heap.serial(value) == 0) return;
-  if (value.is_name() && heap.kind(value.id()) == Heap::NameKind::Private) {
-    if (std::ranges::find(names, value.id()) == names.end()) names.push_back(value.id());
-    return;
+// `argument(i)` gives the value of an argument, if it is known.
+std::string call_with(const Machine& machine, DefinitionId definition, std::size_t arguments,
+                      const auto& argument) {
+  std::string text(title_of(machine.program(), definition));
+  if (arguments == 0 || text.starts_with(kTheTest)) return text;
+  for (std::size_t i = 0; i < arguments; ++i) {
+    const std::optional<Value> value = argument(i);
+    text += i == 0 ? "(" : ", ";
+    text += value ? brief_text(machine.heap(), *value) : "_";
   }
-  // Lists share their parts and nest to any depth.
-  std::unordered_set<std::uint64_t> seen;
-  for (const NameId name : names) seen.insert(Value::name(name).bits());
-  for (std::vector<Value> rest{value}; !rest.empty();) {
-    const Value part = rest.back();
-    rest.pop_back();
-    if (heap.serial(part) == 0 || !seen.insert(part.bits()).second) continue;
-    if (part.is_list()) {
-      rest.insert(rest.end(), heap.items(part).rbegin(), heap.items(part).rend());
-    } else if (heap.kind(part.id()) == Heap::NameKind::Indexed) {
-      rest.insert(rest.end(), {heap.index(part.id()), Value::name(heap.base(part.id()))});
-    } else {
-      names.push_back(part.id());
-    }
-  }
+  text += ')';
+  return text;
 }
 
-std::vector<NameId> private_names_of(const Machine& machine, Frame frame) {
+}  // namespace
+
+std::vector<NameId> private_names_in(const Heap& heap, std::span<const Value> values, std::uint64_t from) {
   std::vector<NameId> names;
-  for (const Value value : machine.soup().frames.variables(frame))
-    add_private_names(machine.heap(), value, names);
+  const auto holds_none = [&](Value value) { return heap.serial(value) < from; };
+  if (std::ranges::all_of(values, holds_none)) return names;
+  // Lists share their parts and nest to any depth.
+  boost::unordered_flat_set<std::uint64_t> seen;
+  for (std::vector<Value> rest(values.rbegin(), values.rend()); !rest.empty();) {
+    const Value part = rest.back();
+    rest.pop_back();
+    if (holds_none(part) || !seen.insert(part.bits()).second) continue;
+    if (part.is_list()) {
+      rest.insert(rest.end(), heap.items(part).rbegin(), heap.items(part).rend());
+    } else if (heap.kind(part.id()) == Heap::NameKind::Private) {
+      names.push_back(part.id());
+    } else {
+      rest.insert(rest.end(), {heap.index(part.id()), Value::name(heap.base(part.id()))});
+    }
+  }
   return names;
 }
 
@@ -50,26 +59,26 @@ std::optional<Value> value_in(const Machine& machine, Frame frame, BinderId vari
   return frames.variables(frame)[static_cast<std::size_t>(found - binders.begin())];
 }
 
+std::string_view title_of(const Program& program, DefinitionId definition) {
+  const Blocks& blocks = program.model->blocks;
+  const Symbol name = program.model->definitions[definition].name;
+  if (blocks.harnesses.empty()) return program.name_of(definition);
+  if (name == blocks.passed) return "the test, which has passed";
+  if (name == blocks.failed) return "the test, which has failed";
+  if (blocks.is(name, Generated::Kind::Run)) return "the tested process";
+  return blocks.is(name, Generated::Kind::Harness) ? kTheTest : program.name_of(definition);
+}
+
 std::string call_text(const Machine& machine, DefinitionId definition, std::span<const Value> arguments) {
-  std::string text = machine.program().name_of(definition);
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    text += i == 0 ? "(" : ", ";
-    text += brief_text(machine.heap(), arguments[i]);
-  }
-  return arguments.empty() ? text : text + ")";
+  return call_with(machine, definition, arguments.size(), [&](std::size_t i) { return arguments[i]; });
 }
 
 std::string call_text(const Machine& machine, Frame frame) {
   const Model& model = *machine.program().model;
   const DefinitionId definition = machine.soup().frames.site(frame).definition;
   const auto parameters = model.terms.ids(model.definitions[definition].parameters);
-  std::string text = machine.program().name_of(definition);
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const std::optional<Value> value = value_in(machine, frame, parameters[i]);
-    text += i == 0 ? "(" : ", ";
-    text += value ? brief_text(machine.heap(), *value) : "_";
-  }
-  return parameters.empty() ? text : text + ")";
+  return call_with(machine, definition, parameters.size(),
+                   [&](std::size_t i) { return value_in(machine, frame, parameters[i]); });
 }
 
 }  // namespace nupi

@@ -5,6 +5,7 @@
 #include "program/value_text.hpp"
 #include "stepper/foresight.hpp"
 #include "stepper/names.hpp"
+#include "support/dot.hpp"
 
 namespace nupi {
 namespace {
@@ -47,8 +48,7 @@ class NetworkBuilder {
                                                                           : Network::Link::Kind::Sends);
     }
     for (const Frame frame : scene_.frames(process)) {
-      for (const NameId name : private_names_of(scene_.machine(), frame))
-        link(node, name, Network::Link::Kind::Knows);
+      for (const NameId name : scene_.private_names(frame)) link(node, name, Network::Link::Kind::Knows);
       link_channels_ahead(node, frame);
       for (const Value value : scene_.soup().frames.variables(frame)) {
         if (value.is_name()) held_.emplace_back(node, value.id());
@@ -95,21 +95,12 @@ class NetworkBuilder {
   std::vector<std::pair<std::uint32_t, NameId>> held_;
 };
 
-std::string dot_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c == '&' ? "&amp;" : std::string(1, c);
-  }
-  return quoted + '"';
-}
-
 std::string dot_node(const Network& network, std::size_t index) {
   const Network::Node& node = network.nodes[index];
   const std::string label = node.process.copies > 1
                                 ? fmt::format("{} x {}", node.process.copies, abridged(node.who))
                                 : abridged(node.who);
-  return fmt::format("p{} [label={}{}];\n", index, dot_text(label),
+  return fmt::format("p{} [label={}{}];\n", index, dot_quoted(label),
                      node.process.at_rest ? ", color=gray50" : "");
 }
 
@@ -135,13 +126,13 @@ std::string to_dot(const Network& network) {
     const bool clustered = members.size() > 1;
     if (clustered)
       text += fmt::format("  subgraph cluster_{} {{\n    label={};\n", id,
-                          dot_text(network.nodes[members[0]].tag.agent->name));
+                          dot_quoted(network.nodes[members[0]].tag.agent->name));
     for (const std::size_t member : members) text += (clustered ? "    " : "  ") + dot_node(network, member);
     if (clustered) text += "  }\n";
   }
   for (std::size_t i = 0; i < network.channels.size(); ++i) {
     const Network::Channel& channel = network.channels[i];
-    text += fmt::format("  c{} [label={}, shape=ellipse, style={}];\n", i, dot_text(channel.name),
+    text += fmt::format("  c{} [label={}, shape=ellipse, style={}];\n", i, dot_quoted(channel.name),
                         channel.is_private ? "dashed" : "solid");
   }
   for (const Network::Link& link : network.links) {

@@ -1,7 +1,5 @@
 #include "stepper/prospects.hpp"
 
-#include "stepper/names.hpp"
-
 namespace nupi {
 
 Prospects::Prospects(const Scene& scene, Party party, NameId channel)
@@ -52,7 +50,7 @@ bool Prospects::complements(const Process& term) const {
 
 bool Prospects::holds(Frame frame) const {
   const NameId root = scene_.heap().root(channel_);
-  return std::ranges::count(private_names_of(scene_.machine(), frame), root) > 0 ||
+  return std::ranges::count(scene_.private_names(frame), root) > 0 ||
          std::ranges::any_of(scene_.soup().frames.variables(frame), [&](Value value) {
            return value == Value::name(root) || value == Value::name(channel_);
          });

@@ -3,55 +3,51 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <filesystem>
 
 #include "stepper/shape.hpp"
 
 namespace nupi {
 namespace {
 
+void append(std::string& out, const auto&... parts) { ((out += parts), ...); }
+
 // A record holds whole values, but a sentence should fit a line or two.
 std::string listed(const std::vector<std::string>& texts) {
   constexpr std::size_t kLongest = 160;
-  return cut_short(fmt::format("{}", fmt::join(texts, ", ")), kLongest);
+  std::string list;
+  for (const std::string& text : texts) append(list, &text == texts.data() ? "" : ", ", text);
+  return cut_short(std::move(list), kLongest);
 }
 
-std::string action_of(const Record& record) {
+// A test keeps time by timers of its own, which then signal to it.
+bool is_timekeeping(const Record& record) {
+  return record.actor.who == kTheTest &&
+         (record.kind == Record::Kind::Timer || record.partner.who == kTheTest);
+}
+
+void append_action(std::string& out, const Record& record) {
   const std::string values = record.fails && record.values.empty() ? "?" : listed(record.values);
-  switch (record.kind) {
-    case Record::Kind::Communication:
-      return fmt::format("{} {}{} on {}", values.empty() ? "signals" : fmt::format("sends {} to", values),
-                         record.across > 0 ? "another copy of " : "", abridged(record.partner.who),
-                         record.channel);
-    case Record::Kind::Output:
-      if (record.channel == "print") return values.empty() ? "prints an empty line" : "prints " + values;
-      return "outputs " + label_of(record);
-    case Record::Kind::Timer: return "ends its wait " + record.actor.prefix;
-    case Record::Kind::Draw: {
-      const std::string& prefix = record.actor.prefix;
-      return fmt::format("draws {}{}", prefix.substr(prefix.find(' ') + 1),
-                         values.empty() ? "" : " and gets " + values);
-    }
-    default: return "takes a silent step";
+  const std::string_view prefix = record.actor.prefix;
+  if (is_timekeeping(record)) {
+    out += record.sends() ? "checks its clock" : "lets time pass";
+  } else if (record.kind == Record::Kind::Communication) {
+    append(out, values.empty() ? "signals" : "sends ", values, values.empty() ? " " : " to ",
+           record.across > 0 ? "another copy of " : "", abridged(record.partner.who), " on ", record.channel);
+  } else if (record.kind == Record::Kind::Output && record.channel == "print") {
+    append(out, "prints ", values.empty() ? "an empty line" : "", values);
+  } else if (record.kind == Record::Kind::Output) {
+    append(out, "outputs ", label_of(record));
+  } else if (record.kind == Record::Kind::Timer) {
+    append(out, "ends its wait ", prefix);
+  } else if (record.kind == Record::Kind::Draw) {
+    append(out, "draws ", prefix.substr(prefix.find(' ') + 1), values.empty() ? "" : " and gets ", values);
+  } else {
+    out += "takes a silent step";
   }
 }
 
-std::string file_name(const Role& role) { return std::filesystem::path(role.file).filename().string(); }
-
-Json to_json(const Role& role) {
-  Json variables = Json::array();
-  for (const auto& [name, value] : role.variables) variables.push(std::vector{name, value});
-  Json object;
-  object.set("who", role.who)
-      .set("definition", role.definition)
-      .set("file", role.file)
-      .set("line", role.line)
-      .set("column", role.column)
-      .set("prefix", role.prefix)
-      .set("nth", role.nth)
-      .set("variables", std::move(variables))
-      .set("queued", role.queued);
-  return object;
+std::string_view file_name(const Role& role) {
+  return std::string_view(role.file).substr(role.file.rfind('/') + 1);
 }
 
 }  // namespace
@@ -63,18 +59,23 @@ std::string_view name_of(Record::Kind kind) {
 }
 
 std::string label_of(const Record& record) {
-  if (record.sends()) return fmt::format("{}<{}>", record.channel, listed(record.values));
+  if (is_timekeeping(record)) return "clock";
+  if (record.sends()) return record.channel + '<' + listed(record.values) + '>';
   if (record.kind == Record::Kind::Draw && !record.values.empty()) return "draw " + listed(record.values);
   return record.is_step() ? record.actor.prefix : sentence_of(record);
 }
 
 std::string sentence_of(const Record& record) {
+  constexpr std::size_t kUsualLength = 120;
   if (record.kind == Record::Kind::Wait) return fmt::format("time passes until {}", record.time);
   if (record.kind == Record::Kind::Add)
     return record.by_environment ? "the environment gets ready" : "added " + record.process;
-  std::string text = fmt::format("{} {}", abridged(record.actor.who), action_of(record));
+  std::string text;
+  text.reserve(kUsualLength);
+  append(text, abridged(record.actor.who), ' ');
+  append_action(text, record);
   if (record.rate) text += fmt::format(" at rate {:g}", *record.rate);
-  if (!record.extruded.empty()) text += ", extruding the scope of " + listed(record.extruded);
+  if (!record.extruded.empty()) append(text, ", extruding the scope of ", listed(record.extruded));
   return text;
 }
 
@@ -83,37 +84,19 @@ std::string places_of(const Record& record) {
   const bool paired = record.kind == Record::Kind::Communication;
   const bool from_outside = paired && record.actor.who == kTheEnvironment;
   const Role& first = from_outside ? record.partner : record.actor;
-  std::string text = fmt::format("{}:{}", file_name(first), first.line);
+  std::string text;
+  append(text, file_name(first), ':', fmt::to_string(first.line));
   if (!paired || from_outside || record.partner.who == kTheEnvironment) return text;
-  const bool same_file = record.partner.file == record.actor.file;
-  return fmt::format("{} -> {}{}", text, same_file ? "" : file_name(record.partner) + ":",
-                     record.partner.line);
+  text += " -> ";
+  if (record.partner.file != record.actor.file) append(text, file_name(record.partner), ':');
+  text += fmt::to_string(record.partner.line);
+  return text;
 }
 
 std::string text_of(const Record& record) {
-  return record.is_step() ? fmt::format("{}  ({})", sentence_of(record), places_of(record))
-                          : sentence_of(record);
-}
-
-Json to_json(const Record& record) {
-  Json object;
-  object.set("step", record.step).set("time", record.time).set("kind", name_of(record.kind));
-  object.set("text", text_of(record));
-  if (record.sends()) object.set("channel", record.channel);
-  if (record.sends() || record.kind == Record::Kind::Draw) object.set("values", record.values);
-  if (!record.extruded.empty()) object.set("extruded", record.extruded);
-  if (record.rate) object.set("rate", *record.rate);
-  if (record.rate || record.kind == Record::Kind::Wait)
-    object.set("clock", fmt::format("{}.{:018}", record.clock.units, record.clock.parts));
-  if (record.is_step()) object.set("actor", to_json(record.actor));
-  if (record.kind == Record::Kind::Communication) object.set("partner", to_json(record.partner));
-  if (record.across > 0) object.set("across", record.across);
-  if (record.kind == Record::Kind::Add) object.set("process", record.process);
-  if (record.by_environment) object.set("by_environment", true);
-  if (record.fails) object.set("fails", true);
-  if (record.starts_loop) object.set("starts_loop", true);
-  if (!record.notes.empty()) object.set("notes", record.notes);
-  return object;
+  std::string text = sentence_of(record);
+  if (record.is_step()) append(text, "  (", places_of(record), ')');
+  return text;
 }
 
 }  // namespace nupi

@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "machine/time.hpp"
-#include "support/json.hpp"
 
 namespace nupi {
 
 // What the processes are called by which the user plays the environment.
 inline constexpr std::string_view kTheEnvironment = "the environment";
+// And those that play a scenario test's side.
+inline constexpr std::string_view kTheTest = "the test";
 
 // One party of a step.
 struct Role {
@@ -64,7 +65,5 @@ std::string sentence_of(const Record& record);
 std::string places_of(const Record& record);
 // The sentence, with the places in brackets.
 std::string text_of(const Record& record);
-
-Json to_json(const Record& record);
 
 }  // namespace nupi

@@ -6,6 +6,7 @@
 
 #include "machine/draws.hpp"
 #include "program/value_text.hpp"
+#include "stepper/names.hpp"
 
 namespace nupi {
 namespace {
@@ -28,7 +29,7 @@ std::pair<std::uint64_t, SiteId> key_of(const Scene& scene, const Scene::Process
 Scene::Scene(World world) : world_(std::move(world)) {
   world_.machine.observer = nullptr;
   world_.machine.collect_garbage();
-  narrator_.who = [this](Frame frame) { return who(frame); };
+  world_.narrator.who = [this](Frame frame) { return who(frame); };
 
   const Soup& all = soup();
   all.for_each_settled([&](Part part) {
@@ -42,7 +43,15 @@ Scene::Scene(World world) : world_(std::move(world)) {
         scope.tentative ? cast().representative(all, first_waiting(all, part.id)) : scope.frame;
     processes_.push_back({frame, part.id, scope.parent, 1, all.at_rest(part)});
   });
-  std::ranges::sort(processes_, [&](const Process& a, const Process& b) {
+}
+
+const std::vector<Scene::Process>& Scene::processes() const {
+  if (!std::exchange(sorted_, true)) sort(processes_);
+  return processes_;
+}
+
+void Scene::sort(std::vector<Process>& processes) const {
+  std::ranges::sort(processes, [&](const Process& a, const Process& b) {
     const std::weak_ordering order = compare_frames(machine(), a.frame, b.frame);
     return std::is_eq(order) ? tag(a.frame).stamp < tag(b.frame).stamp : std::is_lt(order);
   });
@@ -64,6 +73,17 @@ std::vector<Party> Scene::offers(const Process& process) const {
     for (std::uint32_t i = 0; i < soup().frames.site(frame).branches.size; ++i) parties.push_back({frame, i});
   }
   return parties;
+}
+
+std::vector<NameId> Scene::private_names(Frame frame) const {
+  std::vector<NameId> names;
+  for (const Value value : soup().frames.variables(frame)) {
+    if (heap().serial(value) == 0) continue;
+    const auto [entry, is_new] = private_names_.try_emplace(value.bits());
+    if (is_new) entry->second = private_names_in(heap(), {&value, 1});
+    names.insert(names.end(), entry->second.begin(), entry->second.end());
+  }
+  return names;
 }
 
 std::vector<std::string> Scene::draw_values(const Move& move) const {
@@ -101,15 +121,16 @@ std::string Scene::spelling(NameId name) const {
   return text;
 }
 
-std::vector<Scene::Process> only_in(const Scene& scene, const Scene& other) {
-  boost::unordered_flat_map<std::pair<std::uint64_t, SiteId>, std::uint32_t> copies(other.processes().size());
-  for (const Scene::Process& process : other.processes()) copies[key_of(other, process)] = process.copies;
+std::vector<Scene::Process> Scene::not_in(const Scene& other) const {
+  boost::unordered_flat_map<std::pair<std::uint64_t, SiteId>, std::uint32_t> copies(other.processes_.size());
+  for (const Scene::Process& process : other.processes_) copies[key_of(other, process)] = process.copies;
   std::vector<Scene::Process> found;
-  for (Scene::Process process : scene.processes()) {
-    const auto there = copies.find(key_of(scene, process));
+  for (Scene::Process process : processes_) {
+    const auto there = copies.find(key_of(*this, process));
     if (there != copies.end()) process.copies -= std::min(process.copies, there->second);
     if (process.copies > 0) found.push_back(process);
   }
+  sort(found);
   return found;
 }
 

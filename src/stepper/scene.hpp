@@ -30,14 +30,20 @@ class Scene {
   [[nodiscard]] const Cast& cast() const { return world_.cast; }
 
   // In source order.
-  [[nodiscard]] const std::vector<Process>& processes() const { return processes_; }
+  [[nodiscard]] const std::vector<Process>& processes() const;
+  // Those that the other scene does not have.
+  [[nodiscard]] std::vector<Process> not_in(const Scene& other) const;
   [[nodiscard]] const Tag& tag(Frame frame) const { return cast().tag(soup(), frame); }
   [[nodiscard]] std::string who(Frame frame) const { return cast().who(machine(), frame); }
   [[nodiscard]] Span span(Frame frame) const { return program().span_of(soup().frames.site(frame).term); }
   [[nodiscard]] std::vector<Frame> frames(const Process& process) const;
   [[nodiscard]] std::vector<Party> offers(const Process& process) const;
+  // Those in a frame's variables. One may come more than once.
+  [[nodiscard]] std::vector<NameId> private_names(Frame frame) const;
 
-  [[nodiscard]] Record preview(const Move& move) const { return narrator_.preview(world_.machine, move); }
+  [[nodiscard]] Record preview(const Move& move) const {
+    return world_.narrator.preview(world_.machine, move);
+  }
   // Some values that a move's draw can give; none if it is no draw, or has too many to list.
   [[nodiscard]] std::vector<std::string> draw_values(const Move& move) const;
 
@@ -45,12 +51,14 @@ class Scene {
   [[nodiscard]] std::string spelling(NameId name) const;
 
  private:
-  mutable World world_;  // Previews use its heap.
-  mutable Narrator narrator_;
-  std::vector<Process> processes_;
-};
+  void sort(std::vector<Process>& processes) const;
 
-// The processes of one scene that the other does not have.
-std::vector<Scene::Process> only_in(const Scene& scene, const Scene& other);
+  mutable World world_;  // Previews use its heap.
+  // A step looks at the few that have changed, so all are sorted only when all are asked for.
+  mutable std::vector<Process> processes_;
+  mutable bool sorted_ = false;
+  // By a value's bits, since thousands of processes may share one long list.
+  mutable std::unordered_map<std::uint64_t, std::vector<NameId>> private_names_;
+};
 
 }  // namespace nupi

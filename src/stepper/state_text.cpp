@@ -33,9 +33,11 @@ bool head_is_repeatable(const Program& program, DefinitionId definition) {
 
 class TermWriter {
  public:
-  // With a namer the text is to be loaded again, so an idle process is written as its call, and stays idle.
-  explicit TermWriter(const Scene& scene, PrivateNamer namer = {})
-      : scene_(scene), soup_(scene.soup()), terms_(scene.program().model->terms), namer_(std::move(namer)) {}
+  using ValueSpeller = std::function<std::string(Value)>;
+
+  // With a speller the text is to be loaded again, so an idle process is written as its call, and stays idle.
+  explicit TermWriter(const Scene& scene, ValueSpeller spell = {})
+      : scene_(scene), soup_(scene.soup()), terms_(scene.program().model->terms), spell_(std::move(spell)) {}
 
   [[nodiscard]] std::string process(const Scene::Process& process) const {
     return process.scope == kTopScope ? waiting(process.frame) : unit(process.scope);
@@ -59,13 +61,13 @@ class TermWriter {
 
   [[nodiscard]] std::optional<std::string> idle_call(Frame frame) const {
     const Site& site = soup_.frames.site(frame);
-    if (!namer_ || !site.idle || !head_is_repeatable(scene_.program(), site.definition)) return std::nullopt;
+    if (!spell_ || !site.idle || !head_is_repeatable(scene_.program(), site.definition)) return std::nullopt;
     const Definition& definition = scene_.program().model->definitions[site.definition];
     const TextShape known(scene_.who(frame));
     std::vector<std::string> arguments;
     for (const BinderId parameter : terms_.ids(definition.parameters)) {
       if (const std::optional<Value> value = value_in(scene_.machine(), frame, parameter)) {
-        arguments.push_back(value_text(scene_.heap(), *value, namer_));
+        arguments.push_back(spell_(*value));
         continue;
       }
       // The frame has dropped it. What the cast remembers will do, unless it is private or was cut short.
@@ -81,7 +83,7 @@ class TermWriter {
   [[nodiscard]] std::string print(Frame frame, ProcessId term) const {
     const auto value_of = [&](BinderId variable) {
       const Value value = *value_in(scene_.machine(), frame, variable);
-      return namer_ ? value_text(scene_.heap(), value, namer_) : brief_text(scene_.heap(), value);
+      return spell_ ? spell_(value) : brief_text(scene_.heap(), value);
     };
     return print_process(terms_, term, {.value_of = value_of});
   }
@@ -145,13 +147,13 @@ class TermWriter {
   const Scene& scene_;
   const Soup& soup_;
   const Terms& terms_;
-  PrivateNamer namer_;
+  ValueSpeller spell_;
 };
 
 class StateWriter {
  public:
   StateWriter(const Scene& scene, const Filter& filter)
-      : scene_(scene), writer_(scene, [this](NameId name) { return declare(name); }) {
+      : scene_(scene), writer_(scene, [this](Value value) { return spell(value); }) {
     choose(filter);
   }
 
@@ -229,6 +231,18 @@ class StateWriter {
       lines_.push_back(fmt::format("{}{}{}", i == 0 ? lead : "| ", term, comment));
   }
 
+  // A long list is written once, under a name, however many processes hold it.
+  std::string spell(Value value) {
+    constexpr std::size_t kLongestInPlace = 200;
+    if (const auto found = lists_.find(value.bits()); found != lists_.end()) return found->second;
+    std::string text = value_text(scene_.heap(), value, [this](NameId name) { return declare(name); });
+    if (!value.is_list() || text.size() <= kLongestInPlace) return text;
+    std::string name = fmt::format("list{}", lists_.size() + 1);
+    while (scene_.heap().symbols().find(name) != kNone) name += '\'';
+    lets_.push_back(fmt::format("let {} = {} in", name, text));
+    return lists_[value.bits()] = name;
+  }
+
   std::string declare(NameId name) {
     const auto [entry, is_new] = names_.try_emplace(scene_.heap().serial(Value::name(name)));
     if (is_new) entry->second = {name, scene_.spelling(name)};
@@ -251,6 +265,11 @@ class StateWriter {
       head.back() += ") (";
       lines_.emplace_back(")");
     }
+    if (!lets_.empty()) {
+      lets_.back() += " (";
+      head.insert(head.end(), lets_.begin(), lets_.end());
+      lines_.emplace_back(")");
+    }
     lines_.insert(lines_.begin(), head.begin(), head.end());
     return std::move(lines_);
   }
@@ -259,6 +278,8 @@ class StateWriter {
   TermWriter writer_;
   std::unordered_map<ScopeId, std::vector<const Scene::Process*>> parts_;
   std::map<std::uint64_t, std::pair<NameId, std::string>> names_;  // By serial number.
+  std::unordered_map<std::uint64_t, std::string> lists_;           // Their names, by their bits.
+  std::vector<std::string> lets_;
   std::uint64_t shown_ = 0;
   std::uint64_t total_ = 0;
   std::vector<std::string> lines_;

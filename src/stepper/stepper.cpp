@@ -292,7 +292,8 @@ void Stepper::walk(std::uint64_t from, std::uint64_t to,
   if (from >= to) return;
   World world = history_.world_at(from);
   Event event;
-  Recorder recorder(world.machine, [&](Record record) { event.record = std::move(record); });
+  Recorder recorder(world.machine, [&](const Record& record) { event.record = record; });
+  recorder.narrator = world.narrator;
   recorder.narrator.who = [&](Frame frame) { return world.cast.who(world.machine, frame); };
   const PartyTags tags(world, event);
   while (world.position < to) {

@@ -3,6 +3,7 @@
 
 #include "stepper/record.hpp"
 #include "support/files.hpp"
+#include "support/json.hpp"
 
 namespace nupi {
 
@@ -20,17 +21,21 @@ struct TraceHeader {
 };
 
 Json to_json(const TraceHeader& header);
+Json to_json(const Record& record);
+// The same as a line of a trace, with its end.
+void append_line(std::string& out, const Record& record);
 
 // The file appears, whole, at commit(). Every member may throw FileError.
 class TraceWriter {
  public:
   TraceWriter(const std::filesystem::path& path, const TraceHeader& header);
 
-  void write(const Record& record) { file_.write(to_json(record).dump() + '\n'); }
-  void commit() { file_.commit(); }
+  void write(const Record& record);
+  void commit();
 
  private:
   FileWriter file_;
+  std::string lines_;  // Not yet written.
 };
 
 // Its message starts with the file and the line.

@@ -99,7 +99,8 @@ void add_offer(const Scene& scene, const Scene::Process& process, Party party,
   const Soup& soup = scene.soup();
   const Branch& branch = soup.frames.branch(party);
   const Offer offer = soup.frames.offer(party);
-  const std::string prefix = print_prefix(scene.program().model->terms, branch.prefix);
+  const std::string prefix =
+      scene.who(party.frame) == kTheTest ? "it" : print_prefix(scene.program().model->terms, branch.prefix);
   if (offer.port == Offer::kTimer) {
     lines.push_back(fmt::format("  {} waits until time {}", prefix,
                                 soup.timers.all()[offer.position].deadline.to_nine_places().value()));

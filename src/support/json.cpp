@@ -34,6 +34,12 @@ Json Json::array() {
   return result;
 }
 
+Json Json::parse(std::string_view text) {
+  Json result;
+  result.value_->json = nlohmann::ordered_json::parse(text);
+  return result;
+}
+
 Json& Json::set(std::string_view key, Json value) {
   value_->json[std::string(key)] = std::move(value.value_->json);
   return *this;
@@ -46,6 +52,19 @@ Json& Json::push(Json value) {
 
 std::string Json::dump() const {
   return value_->json.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+// Most texts need no escape, and the library takes several allocations to find that out.
+void append_json_text(std::string& out, std::string_view text) {
+  unsigned char special = 0;
+  for (const unsigned char c : text) special |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1 : 0;
+  if (special != 0) {
+    out += Json(text).dump();
+    return;
+  }
+  out += '"';
+  out += text;
+  out += '"';
 }
 
 }  // namespace nupi

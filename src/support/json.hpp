@@ -44,6 +44,8 @@ class Json {
 
   static Json array();
   static Json object();
+  // The text must be JSON.
+  static Json parse(std::string_view text);
   // Makes null an object. Keys keep their order.
   Json& set(std::string_view key, Json value);
   // Makes null an array.
@@ -56,5 +58,8 @@ class Json {
   struct Value;
   std::unique_ptr<Value> value_;
 };
+
+// Appends what Json(text).dump() gives, for output that is too long to build as values.
+void append_json_text(std::string& out, std::string_view text);
 
 }  // namespace nupi

@@ -10,6 +10,25 @@ DICE = "def Roll(n) = if n > 0 then draw x ~ uniform_int(1, 6).print<x>.Roll(n -
 
 
 class Endings(CommandTest):
+    def test_every_added_measure_counts(self) -> None:
+        flags = ["--measure", "a = steps", "--measure", "b = 2 * steps", "--measure", "c = 3 * steps"]
+        result = self.nupi("run", self.write("def Main = tau"), *flags, "--json")
+        self.assertEqual(result.json["measures"], {"a": 1, "b": 2, "c": 3})
+
+    def test_json_does_not_hold_the_log(self) -> None:
+        model = self.write(f'def Main = print<"{"x" * 1000}">.Main')
+        result = self.nupi("run", model, "--json", "--steps", "60000", memory=50 << 20)
+        self.assertEqual(len(result.json["output"]), 60000)
+
+    def test_can_follows_offers_through_collections(self) -> None:
+        model = self.write(
+            "def Hop(i) = if i < 30000 then (c[i]<i % 3> | after(1).c[i](_).after(1).Hop(i + 1))\n"
+            "def Main = Hop(0)\n"
+            "measure any = time_average(if can c[_]<_> then 6 else 0)\n"
+            "measure some = time_average(if can c[_]<1> then 6 else 0)\n"
+        )
+        self.assertEqual(self.nupi("run", model, "--json").json["measures"], {"any": 3, "some": 1})
+
     def test_standard_output_holds_just_the_log(self) -> None:
         result = self.nupi("run", self.write("observe s  def Main = print<1, ok>.s[1]<active, 3>"))
         self.assertEqual(result.stdout, "1 ok\ns[1]<active, 3>\n")

@@ -1,5 +1,7 @@
 """`nupi test`: verdicts, explanations and reports."""
 
+import itertools
+import random
 import shlex
 import shutil
 from typing import Any
@@ -21,6 +23,38 @@ class Verdicts(CommandTest):
         tests = self.nupi("test", SCENARIOS / "steps.pi", "--json", status=BAD_INPUT).json["tests"]
         self.assertEqual(len(tests), (SCENARIOS / "steps.pi").read_text().count('\ntest "'))
         self.assertEqual({t["name"]: t["verdict"] for t in tests}, {t["name"]: t["goal"] for t in tests})
+
+    def test_any_order_passes_just_if_each_line_can_have_its_own_message(self) -> None:
+        chance = random.Random(1)
+        tests, verdicts = [], []
+        for number in range(300):
+            size = chance.randint(2, 4)
+            messages = [(chance.choice("12"), chance.choice("12")) for _ in range(size)]
+            lines = [(chance.choice("12__"), chance.choice("12__")) for _ in range(size)]
+            fit = any(
+                all(p in (m, "_") for line, message in zip(lines, order) for p, m in zip(line, message))
+                for order in itertools.permutations(messages)
+            )
+            form = "a<{}, {}>" if any(first == "_" for first, _ in lines) else "a[{}]<{}>"
+            sent = " | ".join(form.format(*message) for message in messages)
+            expected = " ".join("expect " + form.format(*line) for line in lines)
+            tests.append(f'test "{number}" {{ run {sent} any order {{ {expected} }} }}\n')
+            verdicts.append("passed" if fit else "failed")
+        results = self.nupi("test", self.write("".join(tests)), "--json", status=MODEL_AT_FAULT).json["tests"]
+        self.assertEqual([result["verdict"] for result in results], verdicts)
+
+    def test_a_replay_speaks_of_the_test_and_not_of_its_parts(self) -> None:
+        model = self.write('test "t" { run go(x).after(2).a<x> send go<1> expect a<1> within 1 }')
+        trace = self.nupi("test", model, "--json", status=MODEL_AT_FAULT).json["tests"][0]["trace"]
+        self.assertEqual(
+            self.nupi("step", model, "--replay", trace).lines[:4],
+            [
+                "step 1: the test sends 1 to the tested process on go  (model.pi:1 -> 1)",
+                "step 2, time 1: the test lets time pass  (model.pi:1)",
+                "step 3, time 1: the test lets time pass  (model.pi:1)",
+                "step 4, time 1: the test checks its clock  (model.pi:1 -> 1)",
+            ],
+        )
 
     def test_every_failure_replays(self) -> None:
         for test in self.nupi("test", SCENARIOS / "steps.pi", "--json", status=BAD_INPUT).json["tests"]:

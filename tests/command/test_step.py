@@ -36,6 +36,20 @@ class StepTest(CommandTest):
             ],
         )
 
+    def test_a_state_writes_a_long_list_once_and_loads_again(self) -> None:
+        model = "def Main = (new c) let xs = [c[i] for i in [1..60]] in par i in 0..2: tau.print<len(xs) + i>"
+        state = self.step(model, "", "--json").json["state"]
+        self.assertEqual(state.count("[60]"), 1)
+        again = self.nupi("run", self.write(f"def Main =\n{state}\n", "again.pi"))
+        self.assertEqual(sorted(again.lines), ["60", "61", "62"])
+
+    def test_a_trace_replays_after_a_rate_was_edited(self) -> None:
+        model = "param R = 1\ndef Main = par i in 1..20: tau@(R * i).print<i>"
+        logged = self.nupi("run", self.write(model), "--trace", "t.jsonl").lines
+        for flags in ([], ["-D", "R=2"]):
+            replayed = self.step(model, "", "--replay", "t.jsonl", "--json", *flags)
+            self.assertEqual(replayed.json["output"], logged)
+
     def test_back_forward_and_quit(self) -> None:
         model = "def Main = print<a>.print<b> + print<c>"
         self.assertEqual(self.step(model, "1\n1\nback 2\nforward\nquit\n1\n", "--json").json["output"], ["a"])

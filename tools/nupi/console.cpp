@@ -44,7 +44,7 @@ void on_interrupt(int signal) {
 }  // namespace
 
 void write_out(std::string_view text) {
-  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
+  if (!text.empty() && ::fwrite_unlocked(text.data(), 1, text.size(), stdout) != text.size()) fail_to_write();
 }
 
 void write_json(const Json& object) { write_out(object.dump() + '\n'); }

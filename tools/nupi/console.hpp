@@ -10,7 +10,7 @@
 
 namespace nupi::cli {
 
-// Results, buffered. These throw Exit if the write fails, with no message for a closed pipe.
+// Results, buffered, from one thread. These throw Exit if the write fails, with no message for a closed pipe.
 void write_out(std::string_view text);
 void write_json(const Json& object);
 void flush_out();

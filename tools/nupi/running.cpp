@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include "console.hpp"
+#include "stepper/names.hpp"
 #include "support/files.hpp"
 
 namespace nupi::cli {
@@ -60,7 +61,7 @@ std::string leftovers_text(const Leftovers& leftovers, const Program& program) {
         program.model->definitions[waiting.definition].name == program.model->blocks.failed;
     const std::string what = is_verdict
                                  ? "this test has failed"
-                                 : fmt::format("{} {}", program.name_of(waiting.definition), waiting.text);
+                                 : fmt::format("{} {}", title_of(program, waiting.definition), waiting.text);
     text += fmt::format("{}: {}: {}{}\n", program.model->sources.place(waiting.span),
                         waiting.at_rest ? "at rest" : "stuck",
                         waiting.count == 1 ? "" : fmt::format("{} x ", waiting.count), what);

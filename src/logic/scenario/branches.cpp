@@ -53,7 +53,7 @@ std::vector<TestedBranch> TestBench::branches() const {
   BranchFinder finder{model_->terms, coverage_};
   for (DefinitionId id = 0; id < callable_.size(); ++id) {
     finder.definition = id;
-    if (callable_[id] && is_under_test(*model_, id)) finder.visit(bodies_[id], kNone);
+    if (callable_[id] && is_under_test(*model_, id)) finder.visit(model_->definitions[id].body, kNone);
   }
   return std::move(finder.found);
 }

@@ -8,6 +8,7 @@
 #include "analysis/report.hpp"
 #include "machine/report.hpp"
 #include "program/value_text.hpp"
+#include "stepper/names.hpp"
 #include "syntax/walk.hpp"
 
 namespace nupi {
@@ -51,7 +52,7 @@ void Chronicle::follow(Machine& machine) {
   recorder_.reset();
   machine_ = &machine;
   machine.observer = this;
-  recorder_.emplace(machine, [this](Record record) { note_step(std::move(record)); });
+  recorder_.emplace(machine, [this](const Record& record) { note_step(record); });
 }
 
 void Chronicle::entered(DefinitionId definition, std::span<const Value> arguments) {
@@ -105,6 +106,11 @@ void Chronicle::tell_changes(const Record* step) {
   }
 }
 
+std::string_view Chronicle::title(const Role& role) const {
+  return model_.blocks.is(model_.terms.symbols.find(role.definition), Generated::Kind::Run) ? role.who
+                                                                                            : role.definition;
+}
+
 bool Chronicle::is_harness(const Role& role) const {
   return model_.blocks.is(model_.terms.symbols.find(role.definition), Generated::Kind::Harness);
 }
@@ -117,7 +123,7 @@ bool Chronicle::is_rigging(const Role& role) const {
           role.file == model_.sources.path(model_.blocks.loader_file));
 }
 
-void Chronicle::note_step(Record record) {
+void Chronicle::note_step(const Record& record) {
   if (record.sends() && is_harness(record.actor) != is_harness(record.partner)) {
     story_.push_back(
         {record.time,
@@ -125,13 +131,13 @@ void Chronicle::note_step(Record record) {
   } else if (record.kind == Record::Kind::Output) {
     story_.push_back({record.time, "the environment takes " + label_of(record)});
   } else if (record.sends() && !is_rigging(record.actor) && !is_rigging(record.partner)) {
-    story_.push_back({record.time,
-                      fmt::format("{} sends {} to {}", record.actor.definition, label_of(record),
-                                  record.partner.definition),
-                      true});
+    story_.push_back(
+        {record.time,
+         fmt::format("{} sends {} to {}", title(record.actor), label_of(record), title(record.partner)),
+         true});
   }
   tell_changes(&record);
-  records.push_back(std::move(record));
+  records.push_back(record);
 }
 
 std::string Chronicle::expectation() const {
@@ -157,7 +163,7 @@ std::string Chronicle::expectation() const {
 
 std::string Chronicle::arrival() const {
   const Record& last = records.back();
-  return fmt::format("{} at time {}, from {} ({}:{})", label_of(last), last.time, last.actor.definition,
+  return fmt::format("{} at time {}, from {} ({}:{})", label_of(last), last.time, title(last.actor),
                      last.actor.file, last.actor.line);
 }
 
@@ -169,7 +175,8 @@ std::vector<Note> Chronicle::waiting() const {
   for (const Waiting& process : list_leftovers(copy, kListed, kListed).listed) {
     const Symbol name = model_.definitions[process.definition].name;
     if (model_.blocks.is(name, Generated::Kind::Harness) || notes.size() == kShown) continue;
-    notes.push_back({fmt::format("{} {}", model_.terms.symbols[name], process.text), process.span});
+    notes.push_back(
+        {fmt::format("{} {}", title_of(copy.program(), process.definition), process.text), process.span});
   }
   return notes;
 }

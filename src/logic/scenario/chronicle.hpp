@@ -32,8 +32,9 @@ class Chronicle : public Observer {
 
   void arrive(const Station& station, std::span<const Value> arguments);
   void note_change(DefinitionId definition, std::span<const Value> arguments);
-  void note_step(Record record);
+  void note_step(const Record& record);
   void tell_changes(const Record* step);
+  [[nodiscard]] std::string_view title(const Role& role) const;
   [[nodiscard]] bool is_harness(const Role& role) const;
   [[nodiscard]] bool is_rigging(const Role& role) const;
   [[nodiscard]] std::string expectation() const;

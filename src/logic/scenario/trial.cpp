@@ -6,17 +6,13 @@
 
 #include "logic/graph.hpp"
 #include "logic/scenario/chronicle.hpp"
+#include "logic/scenario/excerpt.hpp"
 #include "machine/report.hpp"
 #include "space/survey.hpp"
 #include "space/walker.hpp"
 
 namespace nupi {
 namespace {
-
-DefinitionId find_definition(const Model& model, Symbol name) {
-  return static_cast<DefinitionId>(std::ranges::find(model.definitions, name, &Definition::name) -
-                                   model.definitions.begin());
-}
 
 // Hears a random run: its verdict, and what it covers.
 class Umpire : public Observer {
@@ -219,41 +215,27 @@ class Trial {
 
 TestBench::TestBench(Model model)
     : model_(std::make_shared<Model>(std::move(model))),
-      nothing_(model_->terms.add(Process{})),
       any_arguments_(model_->terms.add(Expr{ExprKind::At})),
       coverage_(*model_),
       callable_(model_->definitions.size()) {
-  for (const Definition& definition : model_->definitions) bodies_.push_back(definition.body);
-}
-
-// The other tests are left out, or a file of many would take quadratic time.
-std::shared_ptr<const Program> TestBench::compile_for(const Harness& harness) {
-  Model& model = *model_;
-  for (DefinitionId id = 0; id < bodies_.size(); ++id) {
-    const auto origin = model.blocks.generated.find(model.definitions[id].name);
-    const Symbol test = origin == model.blocks.generated.end() ? kNone : origin->second.test;
-    model.definitions[id].body = test == kNone || test == harness.start ? bodies_[id] : nothing_;
-  }
-  model.main = find_definition(model, harness.start);
-  CompileOptions options{
-      .counted = {find_definition(model, model.blocks.passed), find_definition(model, model.blocks.failed)},
-      .entered = std::vector<DefinitionId>(bodies_.size()),
-      .arms = true};
-  std::iota(options.entered.begin(), options.entered.end(), 0);
-  return compile(model_, options);
+  for (DefinitionId id = 0; id < callable_.size(); ++id) numbers_[model_->definitions[id].name] = id;
 }
 
 TestResult TestBench::run(const Harness& harness, const TrialOptions& options) {
+  const DefinitionId passed = numbers_.at(model_->blocks.passed);
+  const DefinitionId failed = numbers_.at(model_->blocks.failed);
+  const Excerpt excerpt(*model_, {numbers_.at(harness.start), passed, failed});
+  for (const DefinitionId id : excerpt.originals()) callable_[id] = true;
+  CompileOptions wanted{.counted = {excerpt.number_of(passed), excerpt.number_of(failed)},
+                        .entered = std::vector<DefinitionId>(model_->definitions.size()),
+                        .arms = true};
+  std::iota(wanted.entered.begin(), wanted.entered.end(), 0);
   try {
-    const auto program = compile_for(harness);
-    for (DefinitionId id = 0; id < callable_.size(); ++id)
-      callable_[id] = callable_[id] || program->reachable[id];
-    const auto at = [&](Symbol verdict) {
-      return Watch{ExprKind::At, find_definition(*model_, verdict),
-                   Pattern(model_->terms, any_arguments_, program->heap, {})};
-    };
-    return Trial(program, harness, options, coverage_)
-        .run({at(model_->blocks.passed), at(model_->blocks.failed)});
+    const auto program = compile(model_, wanted);
+    std::vector<Watch> verdicts;
+    for (const DefinitionId verdict : wanted.counted)
+      verdicts.push_back({ExprKind::At, verdict, Pattern(model_->terms, any_arguments_, program->heap, {})});
+    return Trial(program, harness, options, coverage_).run(std::move(verdicts));
   } catch (const RunError& error) {
     if (error.fault == Fault::Error) return {.verdict = TestVerdict::Error, .error = error.diagnostic};
     return {.limit = error.diagnostic.message, .interrupted = error.fault == Fault::Interrupt};

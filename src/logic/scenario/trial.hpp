@@ -1,6 +1,8 @@
 // Runs scenario tests: under every schedule if the state graph can be had, and else in random runs.
 #pragma once
 
+#include <unordered_map>
+
 #include "logic/scenario/result.hpp"
 #include "space/coverage.hpp"
 #include "space/search.hpp"
@@ -35,11 +37,8 @@ class TestBench {
   [[nodiscard]] std::vector<TestedBranch> branches() const;
 
  private:
-  std::shared_ptr<const Program> compile_for(const Harness& harness);
-
   std::shared_ptr<Model> model_;
-  std::vector<ProcessId> bodies_;  // By definition, as loaded.
-  ProcessId nothing_;
+  std::unordered_map<Symbol, DefinitionId> numbers_;
   ExprId any_arguments_;  // An `at` with no patterns.
   Coverage coverage_;
   std::vector<bool> callable_;  // By definition.

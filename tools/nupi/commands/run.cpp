@@ -40,6 +40,34 @@ RunFlags parse_run_flags(CommandLine& line) {
   return flags;
 }
 
+// The logged lines, as they come. In JSON they are the first field, so that a long log need not be held.
+class RunOutput {
+ public:
+  explicit RunOutput(bool json) : json_(json) {}
+
+  void log(std::string_view text) {
+    line_.clear();
+    if (json_) {
+      line_ += std::exchange(begun_, true) ? "," : kStart;
+      append_json_text(line_, text);
+    } else {
+      line_.append(text) += '\n';
+    }
+    write_out(line_);
+  }
+  // The other fields of the JSON object.
+  void finish(const Json& fields) const {
+    write_out(fmt::format("{}],{}\n", begun_ ? "" : kStart, fields.dump().substr(1)));
+  }
+
+ private:
+  static constexpr std::string_view kStart = R"({"output":[)";
+
+  bool json_;
+  bool begun_ = false;
+  std::string line_;
+};
+
 Leftovers leftovers_of(Machine& machine, End end, const RunFlags& flags) {
   if (end != End::Done && end != End::Deadlock) return {};
   return list_leftovers(machine, flags.listed.value_or(200), flags.listed.value_or(5));
@@ -91,23 +119,10 @@ ExitStatus run_command(CommandLine& line) {
         TraceHeader{flags.path, given.settings, given.with, given.main, flags.seed, false, given.from});
   }
 
-  Json output = Json::array();
-  machine.log = [&](std::string_view text) {
-    if (flags.model.json) {
-      output.push(text);
-    } else {
-      write_out(text);
-      write_out("\n");
-    }
-  };
+  RunOutput output(flags.model.json);
+  machine.log = [&](std::string_view text) { output.log(text); };
   const auto result = [&](std::string_view end, double time) {
-    Json object;
-    object.set("end", end)
-        .set("steps", machine.steps())
-        .set("time", time)
-        .set("seed", flags.seed)
-        .set("output", std::move(output));
-    return object;
+    return Json().set("end", end).set("steps", machine.steps()).set("time", time).set("seed", flags.seed);
   };
 
   Meter meter(measures, machine);
@@ -123,24 +138,27 @@ ExitStatus run_command(CommandLine& line) {
     if (error.fault != Fault::Interrupt) {
       const Diagnostics diagnostics{explain(error, machine)};
       print_diagnostics(diagnostics, model->sources);
-      if (tracer) tracer->commit(&error);
       if (flags.model.json)
-        write_json(result("error", machine.now()).set("diagnostics", to_json(diagnostics, model->sources)));
+        output.finish(
+            result("error", machine.now()).set("diagnostics", to_json(diagnostics, model->sources)));
+      if (tracer) tracer->commit(&error);
       return status_of(error.fault);
     }
+  } catch (const FileError&) {
+    if (flags.model.json) output.finish(result("error", machine.now()));
+    throw;
   }
-
-  if (tracer) tracer->commit();
 
   const double time = end_time();
   const Leftovers leftovers = leftovers_of(machine, end, flags);
   if (flags.model.json) {
-    write_json(result(meter.stopped() ? "stop" : name_of(end), time)
-                   .set("measures", readings_json(*model, readings))
-                   .set("stuck", leftovers.stuck)
-                   .set("at_rest", leftovers.at_rest)
-                   .set("waiting", waiting_json(leftovers, machine.program())));
+    output.finish(result(meter.stopped() ? "stop" : name_of(end), time)
+                      .set("measures", readings_json(*model, readings))
+                      .set("stuck", leftovers.stuck)
+                      .set("at_rest", leftovers.at_rest)
+                      .set("waiting", waiting_json(leftovers, machine.program())));
   }
+  if (tracer) tracer->commit();
   write_err(summary(machine, end, meter.stopped(), time, leftovers) + readings_text(*model, readings) +
             leftovers_text(leftovers, machine.program()));
   if (end == End::Interrupted) return ExitStatus::Interrupted;

@@ -53,7 +53,7 @@ std::string exported(const Stepper& stepper, const Filter& filter, std::string_v
   if (format != "trace")
     throw Refusal("give plantuml, mermaid or dot, or a file that ends in .puml, .mmd or .dot");
   std::string text = to_json(stepper.header()).dump() + '\n';
-  stepper.save([&](const Record& record) { text += to_json(record).dump() + '\n'; });
+  stepper.save([&](const Record& record) { append_line(text, record); });
   return text;
 }
 
@@ -177,8 +177,9 @@ void Shell::show_changes(const Scene& before) {
   const auto show = [&](const Scene& scene, const Scene& other, Style style) {
     const char sign = style == Style::Gone ? '-' : '+';
     std::size_t count = 0;
-    for (const Scene::Process& process : only_in(scene, other)) {
-      if (scene.who(process.frame) == kTheEnvironment) continue;
+    for (const Scene::Process& process : scene.not_in(other)) {
+      if (const std::string who = scene.who(process.frame); who == kTheEnvironment || who == kTheTest)
+        continue;
       if (!filter_.passes(scene, process) || ++count > kMostChanges) continue;
       say_(style,
            fmt::format("  {} {}{}: {}", sign, process.copies > 1 ? fmt::format("{} x ", process.copies) : "",
