@@ -47,7 +47,7 @@ def parse_arguments(rows: list[str]) -> argparse.Namespace:
 
 
 def print_line(row: str, quantity: str, ours: str, peer: str, ratio: str) -> None:
-    print(f"{row:<24} {quantity:<30} {ours:>12}  {peer:>28} {ratio:>7}".rstrip(), flush=True)
+    print(f"{row:<24} {quantity:<38} {ours:>12}  {peer:>28} {ratio:>7}".rstrip(), flush=True)
 
 
 def main() -> int:

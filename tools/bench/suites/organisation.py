@@ -29,7 +29,7 @@ def speed(bench: Bench) -> list[Figure]:
 
 
 def memory(bench: Bench) -> list[Figure]:
-    """Any leak shows as growth. These runs do without --json, which holds the log until the end."""
+    """Any leak shows as growth."""
     figures, members = [], 10_000
     for until in (250, 2000):
         measured = bench.measure_once(run(bench, members, until))

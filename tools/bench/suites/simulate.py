@@ -93,14 +93,19 @@ def measuring(bench: Bench) -> list[Figure]:
     return figures
 
 
-def birth_and_death(bench: Bench) -> list[Figure]:
-    figures = []
-    for jobs in (1, 2):
-        flags = ["--runs", "10000", "--until", "50", "--sample", "1"]
-        batch = simulate(bench, workload("birth_death"), *flags, jobs=jobs)
-        expect_near("the mean at time 50", batch.mean("x"), 100 * math.exp(-0.5))
-        figures.append(Figure(f"10,000 runs, --jobs {jobs}", f"{batch.measured.seconds:.2f} s"))
-    return figures
+def short_runs(name: str, mean: float) -> Row:
+    """A case of the Discrete Stochastic Model Test Suite, with its exact mean at time 50."""
+
+    def row(bench: Bench) -> list[Figure]:
+        figures = []
+        for jobs in (1, 2):
+            flags = ["--runs", "10000", "--until", "50", "--sample", "1"]
+            batch = simulate(bench, workload(name), *flags, jobs=jobs)
+            expect_near("the mean at time 50", batch.mean("x"), mean)
+            figures.append(Figure(f"10,000 runs, --jobs {jobs}", f"{batch.measured.seconds:.3f} s"))
+        return figures
+
+    return row
 
 
 def many_runs(bench: Bench) -> list[Figure]:
@@ -117,6 +122,9 @@ ROWS: dict[str, Row] = {
     "epidemic_10m": Epidemic(10_000_000, 1),
     "two_jobs": two_jobs,
     "measuring": measuring,
-    "birth_death": birth_and_death,
+    "birth_death": short_runs("birth_death", 100 * math.exp(-0.5)),
+    "immigration": short_runs("immigration", 10 * (1 - math.exp(-5))),
+    "dimers": short_runs("dimers", 28.54),
+    "batches": short_runs("batches", 25 * (1 - math.exp(-10))),
     "many_runs": many_runs,
 }

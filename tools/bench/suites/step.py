@@ -4,7 +4,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import Bench, BenchError, Figure, Row, megabytes, workload
+from harness import Bench, BenchError, Figure, Row, megabytes, peak_of, workload
 
 ROUNDS = 100
 
@@ -35,8 +35,7 @@ def session(name: str, setting: str, steps: int) -> Row:
                 "a step": sorted(answer(stepper, "1") for _ in range(ROUNDS)),
                 "an undo": sorted(answer(stepper, "back") for _ in range(2 * ROUNDS)),
             }
-            status = Path(f"/proc/{stepper.pid}/status").read_text()
-        peak = int(status.partition("VmHWM:")[2].split()[0]) * 1024
+            peak = peak_of(stepper.pid)
         return [
             Figure(
                 f"{what}: median, worst",
