@@ -1,6 +1,7 @@
 #include "experiment/journal.hpp"
 
 #include <fmt/core.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <bit>
