@@ -72,7 +72,19 @@ Wirings::Known Wirings::work_out(const Particles& particles) {
 
 void Wirings::add_part(const Particles& particles, Canonicaliser::Members members) {
   Layout::Part part{static_cast<std::uint32_t>(members.size())};
-  if (std::optional<Symmetries> symmetries = canonicaliser_.arrange_wiring(particles, members)) {
+  const auto is_like_first = [&](std::uint32_t member) {
+    return std::ranges::equal(particles.names_of(particles.items[member]),
+                              particles.names_of(particles.items[members[0]]));
+  };
+  // Most small molecules are particles with the same names, which can stand in any order.
+  if (std::ranges::all_of(members.subspan(1), is_like_first)) {
+    part.wiring = intern(particles, members);
+    if (part.size > 1) {
+      Symmetries& symmetries = symmetries_[part.wiring];
+      if (symmetries.empty()) symmetries.push_back({0, 1, part.size});
+      part.symmetries = &symmetries;
+    }
+  } else if (std::optional<Symmetries> symmetries = canonicaliser_.arrange_wiring(particles, members)) {
     part.wiring = intern(particles, members);
     if (!symmetries->empty()) {
       const auto [entry, is_new] = symmetries_.try_emplace(part.wiring, *std::move(symmetries));
