@@ -152,7 +152,6 @@ bool Derivatives::is_new(const Agent& agent, bool acted) {
     if (stops_[at].agent.names == agent.names) return false;
   }
   latest_[slot] = static_cast<std::uint32_t>(stops_.size());
-  ++stops_made;
   stops_.push_back({agent, acted, first});
   return true;
 }
@@ -176,6 +175,7 @@ Derivatives::End Derivatives::for_each(const Agent& from, const Action& action, 
       if (!(late ? visit(agent, i) : arrive(lts_.after(agent, lts_[i], action), true))) return End::Stopped;
     }
     const Slice silent = weak_ ? lts_.transitions(agent.state, kSilentLabel) : Slice{};
+    stops_made += silent.size;
     for (std::uint32_t i = silent.first; i < silent.first + silent.size; ++i) {
       if (!arrive(lts_.after(agent, lts_[i], {}), stop.acted)) return End::Stopped;
     }

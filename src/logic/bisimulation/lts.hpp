@@ -98,7 +98,7 @@ class Derivatives {
 
   // How many states one call may pass through. Silent steps may go on for ever.
   std::size_t reach = 256;
-  std::uint64_t stops_made = 0;  // By all calls.
+  std::uint64_t stops_made = 0;  // After silent steps, by all calls.
 
   // The nearest come first. `visit` must not call these again.
   End for_each(const Agent& from, const Action& action, bool late, const Visit& visit);
