@@ -36,6 +36,8 @@ class Ports {
     std::int32_t excluded = 0;
   };
 
+  explicit Ports(std::size_t publics) : ports_(publics) {}
+
   // Opening. A port is opened, with its arity, before its first offer.
   void cover(std::size_t name_extent) {
     if (name_extent > ports_.size()) ports_.resize(name_extent + std::min(name_extent, kSpare));
@@ -46,7 +48,10 @@ class Ports {
     return ports_[id].width == arity + 1;
   }
   [[nodiscard]] bool is_open(NameId id) const { return id < ports_.size() && ports_[id].width != 0; }
-  void open(NameId id, std::uint32_t arity) { ports_[id].width = arity + 1; }
+  void open(NameId id, std::uint32_t arity) {
+    ports_[id].width = arity + 1;
+    ports_.note(id);
+  }
   [[nodiscard]] std::uint32_t arity(NameId id) const { return (ports_[id].width & ~Port::kObserved) - 1; }
   void observe(NameId id) {
     ports_[id].width |= Port::kObserved;
@@ -233,6 +238,11 @@ class Ports {
     return {port.spilled(side) ? spilled_.at<Party>(queue.first)[number]
                                : Party{queue.first, port.forms[side]}};
   }
+  // Calls visit(id) for each port that may be open, in no set order.
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    ports_.for_each_changed(visit);
+  }
   // Calls visit(party, copies) for each party on one side.
   template <class Visit>
   void for_each_party(NameId id, Side side, const Visit& visit) const {
@@ -323,7 +333,7 @@ class Ports {
   [[gnu::cold]] void widen(Port& port, Side side);
   [[noreturn]] static void fail_for_population();
 
-  Buffer<Port> ports_;
+  SparseBuffer<Port> ports_;
   Buffer<Extra> extras_ = Buffer<Extra>(1);
   Buffer<std::uint32_t> unused_extras_;
   Buffer<Seats> seats_;

@@ -59,6 +59,22 @@ Frame first_frame(const Soup& soup, Part part) {
   return part.is_scope ? soup.scopes[part.id].frame : part.id;
 }
 
+// What one waiting process, or the `;` or replication that a scope's frame stands for, waits for.
+std::string describe_waiting(const Machine& machine, Frame frame) {
+  const Program& program = machine.program();
+  const Site& site = machine.soup().frames.site(frame);
+  if (site.kind == SiteKind::Sequel) return "waits for the left side of ';' to end";
+  if (site.kind == SiteKind::Replication) return "is replicated";
+  std::vector<std::string> offers;
+  std::vector<std::string> prefixes;
+  for (std::uint32_t i = 0; i < site.branches.size; ++i) {
+    offers.push_back(describe_offer(machine, {frame, i}));
+    prefixes.push_back(excerpt(program, program.branches_of(site)[i].prefix));
+  }
+  return fmt::format("waits {} ({}{}{})", fmt::join(offers, " or "), site.kind == SiteKind::Server ? "!" : "",
+                     fmt::join(prefixes, " + "), describe_variables(machine, frame));
+}
+
 std::string describe_unit(const Machine& machine, ScopeId unit) {
   constexpr std::size_t kMostShown = 8;
   const Soup& soup = machine.soup();
@@ -119,21 +135,6 @@ std::uint64_t list_kind(const Machine& machine, bool at_rest, std::size_t most,
 }
 
 }  // namespace
-
-std::string describe_waiting(const Machine& machine, Frame frame) {
-  const Program& program = machine.program();
-  const Site& site = machine.soup().frames.site(frame);
-  if (site.kind == SiteKind::Sequel) return "waits for the left side of ';' to end";
-  if (site.kind == SiteKind::Replication) return "is replicated";
-  std::vector<std::string> offers;
-  std::vector<std::string> prefixes;
-  for (std::uint32_t i = 0; i < site.branches.size; ++i) {
-    offers.push_back(describe_offer(machine, {frame, i}));
-    prefixes.push_back(excerpt(program, program.branches_of(site)[i].prefix));
-  }
-  return fmt::format("waits {} ({}{}{})", fmt::join(offers, " or "), site.kind == SiteKind::Server ? "!" : "",
-                     fmt::join(prefixes, " + "), describe_variables(machine, frame));
-}
 
 Leftovers list_leftovers(Machine& machine, std::size_t most_stuck, std::size_t most_at_rest) {
   machine.collect_garbage();

@@ -23,9 +23,6 @@ struct Leftovers {
 // Lists at most so many entries, with one for each place before any has two. Collects garbage first.
 Leftovers list_leftovers(Machine& machine, std::size_t most_stuck, std::size_t most_at_rest);
 
-// What one waiting process, or the `;` or replication that a scope's frame stands for, waits for.
-std::string describe_waiting(const Machine& machine, Frame frame);
-
 // The error, with a note of the step, the time, the seed and the definition.
 Diagnostic explain(const RunError& error, const Machine& machine);
 

@@ -3,8 +3,13 @@
 namespace nupi {
 
 Soup::Soup(const Program& program)
-    : frames(program), scopes(1), crowds_(program.sites.size()), counts_(program.definitions.size()) {
+    : frames(program),
+      ports(program.publics.size()),
+      scopes(1),
+      crowds_(program.sites.size()),
+      counts_(program.definitions.size()) {
   scopes[kTopScope].kind = ScopeKind::Sequence;
+  for (const DefinitionId definition : program.counted) counts_.note(definition);
 }
 
 void Soup::consider_crowd(Frame like) {
@@ -12,6 +17,7 @@ void Soup::consider_crowd(Frame like) {
   const SiteId site = frames.site_id(like);
   CrowdAtSite& crowd = crowds_[site];
   if (crowd.id > kArrivalsBeforeCrowd) return;
+  if (crowd.id == 0) crowds_.note(site);
   const Frames::View first = frames.view(like);
   const std::uint32_t branches = first.site->branches.size;
   const auto place = [&](std::uint32_t branch) {

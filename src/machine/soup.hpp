@@ -163,10 +163,10 @@ class Soup {
     const auto by_first_offer = [&](Party party, std::uint32_t /*copies*/) {
       if (party.branch == 0) visit(party.frame);
     };
-    for (NameId port = 0; port < ports.extent(); ++port) {
+    ports.for_each([&](NameId port) {
       ports.for_each_party(port, Senders, by_first_offer);
       ports.for_each_party(port, Receivers, by_first_offer);
-    }
+    });
     for (const Timers::Timer& timer : timers.all()) by_first_offer(timer.party, 1);
   }
   // Calls visit(part) for each process, unit and waiting sequence that lies in no unit, in no set order.
@@ -230,9 +230,9 @@ class Soup {
   void adopt(const Heap& heap, Part part);
   void discard(Part part);
 
-  std::vector<CrowdAtSite> crowds_;
+  SparseBuffer<CrowdAtSite> crowds_;
   std::vector<SiteId> crowded_;
-  std::vector<std::int64_t> counts_;
+  SparseBuffer<std::int64_t> counts_;
   std::vector<ScopeId> unused_scopes_;
   mutable std::vector<Part> to_walk_;
 };

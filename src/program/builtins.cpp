@@ -15,18 +15,20 @@ void need_items(std::span<const Value> items, Builtin builtin) {
   if (items.empty()) throw ValueError("empty-list", fmt::format("{} of an empty list", name_of(builtin)));
 }
 
-// The functions that make one list from another.
+// tail, take and drop.
+Value cut(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
+  const auto items = need_list(heap, arguments[0], name_of(builtin));
+  if (builtin == Builtin::Tail) need_items(items, builtin);
+  const std::int64_t count = builtin == Builtin::Tail ? 1 : need_whole(heap, arguments[1], name_of(builtin));
+  if (count < 0) wrong_kind(heap, name_of(builtin), "a count of 0 or more", arguments[1]);
+  const std::size_t at = std::min(static_cast<std::size_t>(count), items.size());
+  return builtin == Builtin::Take ? heap.slice(arguments[0], 0, at)
+                                  : heap.slice(arguments[0], at, items.size() - at);
+}
+
+// sort, reverse and remove.
 Value rearrange(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
-  auto kept = need_list(heap, arguments[0], name_of(builtin));
-  if (builtin == Builtin::Tail) {
-    need_items(kept, builtin);
-    kept = kept.subspan(1);
-  } else if (builtin == Builtin::Take || builtin == Builtin::Drop) {
-    const std::int64_t count = need_whole(heap, arguments[1], name_of(builtin));
-    if (count < 0) wrong_kind(heap, name_of(builtin), "a count of 0 or more", arguments[1]);
-    const std::size_t cut = std::min(static_cast<std::size_t>(count), kept.size());
-    kept = builtin == Builtin::Take ? kept.first(cut) : kept.subspan(cut);
-  }
+  const auto kept = need_list(heap, arguments[0], name_of(builtin));
   thread_local std::vector<Value> items;
   items.assign(kept.begin(), kept.end());
   if (builtin == Builtin::Reverse) std::ranges::reverse(items);
@@ -36,8 +38,8 @@ Value rearrange(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
       return Value::both_small(a, b) ? a.as_small() < b.as_small() : std::is_lt(compare_values(heap, a, b));
     };
     // Numbers that compare equal are the same, so any sort is stable, and this one allocates nothing.
-    if (std::ranges::all_of(items, &Value::is_small)) {
-      std::ranges::sort(items, {}, &Value::as_small);
+    if (std::ranges::all_of(items, [](Value item) { return item.is_small(); })) {
+      std::ranges::sort(items, [](Value a, Value b) { return a.as_small() < b.as_small(); });
     } else if (!std::ranges::is_sorted(items, before)) {
       std::ranges::stable_sort(items, before);
     }
@@ -111,11 +113,11 @@ Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> argument
       need_items(items, builtin);
       return items[0];
     }
-    case Builtin::Sort:
-    case Builtin::Reverse:
     case Builtin::Tail:
     case Builtin::Take:
-    case Builtin::Drop:
+    case Builtin::Drop: return cut(heap, builtin, arguments);
+    case Builtin::Sort:
+    case Builtin::Reverse:
     case Builtin::Remove: return rearrange(heap, builtin, arguments);
     case Builtin::Sum: return total(heap, arguments[0]);
     case Builtin::Min:

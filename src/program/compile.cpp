@@ -59,6 +59,7 @@ std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const
   Heap heap(std::shared_ptr<const Symbols>(model, &source.terms.symbols));
   auto program = std::make_shared<Program>(Program{.model = std::move(model), .heap = std::move(heap)});
   program->has_environment = options.has_environment;
+  program->counted = options.counted;
   program->publics.emplace_back();  // kSilent
   program->constants.resize(source.params.size());
 
@@ -87,6 +88,7 @@ std::shared_ptr<const Program> compile(std::shared_ptr<const Model> model, const
   }
   const std::vector<HeardCode> heard = compile_heard(source, expressions);
   out.link();
+  program->heap.close_publics();
 
   work_out_constants(*program, params, rates, heard);
   return program;

@@ -14,15 +14,15 @@ namespace {
 
 constexpr std::size_t kLeastSlots = 16;
 
-std::uint32_t hash_of(std::span<const Value> items) {
-  constexpr std::size_t kLong = 8;
-  if (items.size() > kLong) return static_cast<std::uint32_t>(XXH3_64bits(items.data(), items.size_bytes()));
+std::uint64_t hash_of(std::span<const Value> items) {
+  constexpr std::size_t kMany = 8;
+  if (items.size() > kMany) return XXH3_64bits(items.data(), items.size_bytes());
   std::uint64_t hash = items.size();
   for (const Value item : items) {
     hash = (hash ^ item.bits()) * 0x9E3779B97F4A7C15ULL;
     hash ^= hash >> 32U;
   }
-  return static_cast<std::uint32_t>((hash * 0xD6E8FEB86659FD93ULL) >> 32U);
+  return hash;
 }
 
 }  // namespace
@@ -50,12 +50,24 @@ Value Heap::large(std::int64_t whole) {
   return Value::tagged(Value::Tag::LargeWhole, intern(Shape::LargeWhole, {&bits, 1}));
 }
 
-Value Heap::list(std::span<const Value> items) {
-  if (items.size() > kMaxListLength) {
+void Heap::check_length(std::size_t items) {
+  if (items > kMaxListLength) {
     throw ValueError("list-limit", fmt::format("a list may hold at most {} items", kMaxListLength),
                      Fault::Limit);
   }
-  return Value::tagged(Value::Tag::List, intern(Shape::List, items));
+}
+
+Value Heap::list(std::span<const Value> items) {
+  if (items.size() < kLongList) return Value::tagged(Value::Tag::List, intern(Shape::List, items));
+  check_length(items.size());
+  return long_list(items);
+}
+
+std::uint64_t Heap::newest_in(std::span<const Value> items, std::uint64_t bound) const {
+  std::uint64_t newest = 0;
+  for (std::size_t i = 0; i < items.size() && newest < bound; ++i)
+    newest = std::max(newest, serial(items[i]));
+  return newest;
 }
 
 NameId Heap::add_public(Symbol symbol) { return append_name({0, symbol, NameKind::Public, true}); }
@@ -75,7 +87,7 @@ Arena::Handle Heap::allocate(Shape shape, std::span<const Value> items) {
     *copy++ = item;
     if (!item.is_small() && shape != Shape::LargeWhole) newest = std::max(newest, serial(item));
   }
-  header(object) = Header{size, shape, false, kSilent, newest};
+  header(object) = Header{size, shape, false, object + kHeaderWords, newest};
   return object;
 }
 
@@ -103,26 +115,42 @@ void Heap::rehash(Buffer<Slot>& table, std::size_t count) {
 
 NameId Heap::add_indexed(NameId base, Value index) {
   const Arena::Handle object = allocate(Shape::Indexed, std::array{Value::name(base), index});
-  header(object).root = root(base);
+  header(object).link = root(base);
   const NameId name = add_name({header(object).serial, object, NameKind::Indexed});
   if (2 * ++channel_count_ > channels_.size()) rehash(channels_, channel_count_);
   place(Channel{index, base, name});
   return name;
 }
 
-Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
-  const std::uint32_t hash = hash_of(items);
+// Gives 0 if there is none.
+Arena::Handle Heap::find(Shape shape, std::span<const Value> items, std::uint32_t hash) const {
   const std::size_t mask = table_.size() - 1;
   for (std::size_t slot = hash & mask; table_[slot].object != 0; slot = (slot + 1) & mask) {
     const Arena::Handle object = table_[slot].object;
-    if (table_[slot].hash == hash && header(object).shape == shape &&
-        std::ranges::equal(contents(object), items))
-      return object;
+    if (table_[slot].hash != hash || header(object).shape != shape || header(object).size != items.size())
+      continue;
+    if (contents(object).data() == items.data() || std::ranges::equal(contents(object), items)) return object;
   }
-  const Arena::Handle object = allocate(shape, items);
+  return 0;
+}
+
+void Heap::enter(Entry entry) {
   if (2 * ++object_count_ > table_.size()) rehash(table_, object_count_);
-  place(Entry{object, hash});
+  place(entry);
+}
+
+Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
+  const std::uint32_t hash = short_hash(hash_of(items));
+  if (const Arena::Handle known = find(shape, items, hash)) return known;
+  const Arena::Handle object = allocate(shape, items);
+  enter({object, hash});
   return object;
+}
+
+void Heap::mark_later(std::span<const Value> items) {
+  for (const Value item : items) {
+    if (!item.is_small()) to_mark_.push_back(item);
+  }
 }
 
 void Heap::mark_parts(Value value, Buffer<NameId>& found) {
@@ -144,8 +172,10 @@ void Heap::mark_parts(Value value, Buffer<NameId>& found) {
     }
     if (object != 0) {
       header(object).marked = true;
-      for (const Value item : contents(object)) {
-        if (!item.is_small()) to_mark_.push_back(item);
+      if (header(object).shape == Shape::LongList) {
+        mark_window(object);
+      } else {
+        mark_later(contents(object));
       }
     }
     if (to_mark_.empty()) return;
@@ -188,6 +218,8 @@ void Heap::sweep() {
   if (channel_count_ < channels) rehash(channels_, channels);
   sweep_names();
   sweep_objects();
+  sweep_stores();
+  scratch_ = {};
 }
 
 // From the top, so that low numbers are reused first and the names in use stay close together.
@@ -214,7 +246,9 @@ void Heap::sweep_objects() {
     if (header(entry.object).marked) {
       header(entry.object).marked = false;
     } else {
-      objects_.release(entry.object, kHeaderWords + header(entry.object).size);
+      const Header& head = header(entry.object);
+      objects_.release(entry.object,
+                       kHeaderWords + (head.shape == Shape::LongList ? kWindowWords : head.size));
       entry = {};
       --object_count_;
     }

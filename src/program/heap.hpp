@@ -7,7 +7,7 @@
 #include <memory>
 #include <span>
 
-#include "program/buffer.hpp"
+#include "program/sparse_buffer.hpp"
 #include "program/value.hpp"
 #include "syntax/term.hpp"
 
@@ -35,10 +35,15 @@ class Heap {
 
   // Lists. The items given must not lie in this heap, since making a value may move the others.
   Value list(std::span<const Value> items);
-  [[nodiscard]] std::span<const Value> items(Value list) const { return contents(list.id()); }
+  [[nodiscard]] std::span<const Value> items(Value list) const {
+    return {objects_.at<Value>(header(list.id()).link), header(list.id()).size};
+  }
+  Value slice(Value whole, std::size_t first, std::size_t count);
+  Value join(Value left, Value right);
 
   // Names. Public ones are numbered in the order added, from 1, and are never collected.
   NameId add_public(Symbol symbol);
+  void close_publics() { names_.fix(); }
   NameId fresh(Symbol symbol) { return add_name({++last_serial_, symbol, NameKind::Private}); }
   NameId indexed(NameId base, Value index) {
     const NameId known = find_indexed(base, index);
@@ -57,11 +62,11 @@ class Heap {
   [[nodiscard]] NameKind kind(NameId name) const { return names_[name].kind; }
   // The source name of a public or private name.
   [[nodiscard]] Symbol symbol(NameId name) const { return names_[name].link; }
-  [[nodiscard]] NameId base(NameId indexed) const { return contents(names_[indexed].link)[0].id(); }
-  [[nodiscard]] Value index(NameId indexed) const { return contents(names_[indexed].link)[1]; }
+  [[nodiscard]] NameId base(NameId indexed) const { return body(names_[indexed].link)[0].id(); }
+  [[nodiscard]] Value index(NameId indexed) const { return body(names_[indexed].link)[1]; }
   // The name with all of its indexes taken off.
   [[nodiscard]] NameId root(NameId name) const {
-    return kind(name) == NameKind::Indexed ? header(names_[name].link).root : name;
+    return kind(name) == NameKind::Indexed ? header(names_[name].link).link : name;
   }
   // Private names have serial numbers from 1, in the order made. This gives the highest in a value, or 0 if
   // the value is public.
@@ -99,13 +104,26 @@ class Heap {
     bool marked = false;
   };
 
-  enum class Shape : std::uint8_t { List, LargeWhole, Indexed };
+  enum class Shape : std::uint8_t { List, LongList, LargeWhole, Indexed };
   struct Header {
     std::uint32_t size : 29;
     Shape shape : 2;
     bool marked : 1;
-    NameId root;  // Of an indexed channel.
+    std::uint32_t link;  // The root of an indexed channel. For the others, where their items are.
     std::uint64_t serial;
+  };
+  // What follows the header of a long list.
+  struct Window {
+    std::uint64_t hash;
+    Arena::Handle store;
+  };
+  // The items follow. All places are handles.
+  struct alignas(Value) Store {
+    std::uint32_t words;
+    Arena::Handle begin;  // No list has yet used the room outside these.
+    Arena::Handle end;
+    Arena::Handle marked_begin = 0;
+    Arena::Handle marked_end = 0;
   };
   // The tables hold enough to rule out an entry without a look at its object, which would miss the cache.
   struct Entry {
@@ -127,12 +145,26 @@ class Heap {
     return (hash >> 32U) + index.bits() % kChannelRun;
   }
   static constexpr std::uint32_t kHeaderWords = sizeof(Header) / sizeof(Value);
+  static constexpr std::uint32_t kWindowWords = sizeof(Window) / sizeof(Value);
+  static constexpr std::uint32_t kStoreWords = sizeof(Store) / sizeof(Value);
+  static constexpr std::size_t kLongList = 64;
+  static std::uint32_t short_hash(std::uint64_t hash) {
+    return static_cast<std::uint32_t>((hash * 0xD6E8FEB86659FD93ULL) >> 32U);
+  }
 
   [[nodiscard]] const Header& header(Arena::Handle object) const { return *objects_.at<Header>(object); }
   Header& header(Arena::Handle object) { return *objects_.at<Header>(object); }
-  [[nodiscard]] std::span<const Value> contents(Arena::Handle object) const {
-    return {objects_.at<Value>(object + kHeaderWords), header(object).size};
+  [[nodiscard]] const Value* body(Arena::Handle object) const {
+    return objects_.at<Value>(object + kHeaderWords);
   }
+  [[nodiscard]] std::span<const Value> contents(Arena::Handle object) const {
+    const Header& head = header(object);
+    return {head.shape == Shape::Indexed ? body(object) : objects_.at<Value>(head.link), head.size};
+  }
+  [[nodiscard]] const Window& window(Arena::Handle object) const {
+    return *objects_.at<Window>(object + kHeaderWords);
+  }
+  Store& store(Arena::Handle handle) { return *objects_.at<Store>(handle); }
 
   NameId add_name(Name name) {
     if (unused_names_.empty()) return append_name(name);
@@ -142,7 +174,12 @@ class Heap {
   }
   NameId append_name(Name name);
   Value large(std::int64_t whole);
+  static void check_length(std::size_t items);
+  // The highest serial number in the items, which is known to be at most `bound`.
+  [[nodiscard]] std::uint64_t newest_in(std::span<const Value> items, std::uint64_t bound = UINT64_MAX) const;
   Arena::Handle intern(Shape shape, std::span<const Value> items);
+  [[nodiscard]] Arena::Handle find(Shape shape, std::span<const Value> items, std::uint32_t hash) const;
+  void enter(Entry entry);
   NameId add_indexed(NameId base, Value index);
   Arena::Handle allocate(Shape shape, std::span<const Value> items);
   void place(Entry entry);
@@ -152,9 +189,19 @@ class Heap {
   void sweep_names();
   void sweep_objects();
   void mark_parts(Value value, Buffer<NameId>& found);
+  void mark_later(std::span<const Value> items);
+
+  // In long_lists.cpp.
+  Value copy_of(std::span<const Value> front, std::span<const Value> back);
+  Value long_list(std::span<const Value> items);
+  [[nodiscard]] Arena::Handle find_long(std::span<const Value> items, std::uint64_t hash) const;
+  Value add_long(Window view, std::size_t first, std::size_t count, std::uint64_t newest);
+  Arena::Handle add_store(std::size_t room);
+  void mark_window(Arena::Handle object);
+  void sweep_stores();
 
   std::shared_ptr<const Symbols> symbols_;
-  Buffer<Name> names_;
+  SparseBuffer<Name> names_;
   Buffer<NameId> unused_names_;
   std::uint64_t last_serial_ = 0;
   Arena objects_;
@@ -163,7 +210,9 @@ class Heap {
   std::size_t channel_count_ = 0;
   Buffer<Entry> table_;  // Lists and large numbers.
   std::size_t object_count_ = 0;
+  Buffer<Arena::Handle> stores_;
   Buffer<Value> to_mark_;
+  Buffer<Value> scratch_;
 };
 
 }  // namespace nupi

@@ -71,13 +71,8 @@ double real_arithmetic(OperatorKind kind, double a, double b) {
 }
 
 Value concatenate(Heap& heap, Value left, Value right) {
-  const auto first = need_list(heap, left, "'++'");
-  const auto second = need_list(heap, right, "'++'");
-  if (first.empty() || second.empty()) return first.empty() ? right : left;
-  thread_local std::vector<Value> items;
-  items.assign(first.begin(), first.end());
-  items.insert(items.end(), second.begin(), second.end());
-  return heap.list(items);
+  for (const Value side : {left, right}) need_list(heap, side, "'++'");
+  return heap.join(left, right);
 }
 
 int sort_rank(const Heap& heap, Value value) {

@@ -74,7 +74,9 @@ struct Origin {
 
 struct Program {
   std::shared_ptr<const Model> model;
-  bool has_environment = false;  // See CompileOptions.
+  // As in CompileOptions.
+  bool has_environment = false;
+  std::vector<DefinitionId> counted;
 
   std::vector<Instruction> code;
   std::vector<Origin> origins;  // One for each instruction.

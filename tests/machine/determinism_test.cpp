@@ -65,6 +65,19 @@ TEST_CASE("a copy of a machine goes on as the original would") {
       [](Machine& machine) { return stepwise(machine, [](Machine& m) { m = Machine(m); }); });
 }
 
+TEST_CASE("a machine that is assigned to a relative leaves no trace of it") {
+  check_same_as_straight([](Machine& machine) {
+    Machine earlier = machine;
+    Machine later = machine;
+    later.log = nullptr;
+    later.run({.steps = kSteps / 2});
+    later = earlier;
+    later.run({.steps = kSteps / 2});
+    machine = later;
+    return straight(machine);
+  });
+}
+
 // With an observer, each step goes the general way.
 End watched(Machine& machine) {
   Observer idle;
