@@ -110,8 +110,8 @@ class Frames {
   // Without knowing its size. Most frames lie in one cache line or two.
   void prefetch(Frame frame) const {
     constexpr std::size_t kUsualWords = 6;
-    __builtin_prefetch(arena_.at<Header>(frame));
-    __builtin_prefetch(arena_.at<Header>(frame + kUsualWords - 1));
+    fetch_early(arena_.at<Header>(frame));
+    fetch_early(arena_.at<Header>(frame + kUsualWords - 1));
   }
   [[nodiscard]] const Arena& arena() const { return arena_; }
 

@@ -24,6 +24,8 @@ Machine::Machine(std::shared_ptr<const Program> program, std::uint64_t seed, Lim
 void Machine::start(DefinitionId definition, std::span<const Value> arguments) {
   home_ = kTopScope;
   call(program_->definitions[definition], arguments);
+  // Little of what a run starts with is garbage.
+  if (steps_ == 0) kept_bytes_ = bytes_in_use();
 }
 
 void Machine::call(Address entry, std::span<const Value> arguments) {
@@ -45,6 +47,7 @@ void Machine::advance(Time to, bool continuous) {
     soup_.timers.remove(soup_.frames, 0);
     soup_.frames.offer(party) = soup_.ports.add(kSilent, Senders, party);
   }
+  if (!soup_.timers.empty()) soup_.frames.prefetch(soup_.timers.first().party.frame);
   soup_.ports.refresh();
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "machine/kinetics.hpp"
+#include "machine/lookahead.hpp"
 #include "machine/nursery.hpp"
 #include "program/evaluator.hpp"
 
@@ -102,12 +103,6 @@ class Machine {
   friend class Restorer;
   struct Sink;
 
-  // A step that is likely to come, and the random numbers that will pick its parties.
-  struct Forecast {
-    NameId port = kSilent;
-    Random random{0};
-  };
-
   void call(Address entry, std::span<const Value> arguments);
   void execute(Address entry);
   Value* load(const Frames::View& frame);
@@ -116,7 +111,6 @@ class Machine {
   bool run_later(std::uint64_t last, Time until);
   Ports::Pick pick_later(Time until);
   Ports::Pick pick_rated(Time at);
-  void look_ahead();
   bool meet_alone(NameId port);
   void take_on(NameId port);
   void perform(NameId port, Party actor_party, Party partner_party, ScopeId across);
@@ -155,6 +149,7 @@ class Machine {
   Soup soup_;
   Nursery nursery_;
   Kinetics kinetics_;
+  Lookahead lookahead_;
 
   std::uint64_t steps_ = 0;
   Time time_;
@@ -174,7 +169,6 @@ class Machine {
   bool announcing_ = false;
   std::vector<ScopeId> spent_;
   std::string line_;
-  std::array<Forecast, 16> forecasts_;
 };
 
 }  // namespace nupi

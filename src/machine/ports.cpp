@@ -51,7 +51,7 @@ void Ports::prefetch_pick(Random random) const {
       return;
     }
   }
-  __builtin_prefetch(&single_[random.steadily_below(single_.size())]);
+  fetch_early(&single_[random.steadily_below(single_.size())]);
 }
 
 void Ports::add_extra(NameId id) {

@@ -196,8 +196,8 @@ class Ports {
   // For a pick that is still some steps away. The port may have changed or closed by now.
   void prefetch_pick(Random random) const;
   void prefetch_port(NameId id) const {
-    __builtin_prefetch(&ports_[id]);
-    __builtin_prefetch(&ports_[id].state);
+    fetch_early(&ports_[id]);
+    fetch_early(&ports_[id].state);
   }
   // The party that the pick takes from a long queue, and the last, which fills its place.
   [[nodiscard]] std::array<const Party*, 2> foresee(NameId id, Side side, Random& random) const {

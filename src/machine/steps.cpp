@@ -159,35 +159,6 @@ void Machine::leave(ScopeId sequence) {
   return {soup_.ports.pick_instant(random_)};
 }
 
-// Among many enabled steps, a random one misses the cache in the list of ports, at its port, in the port's
-// queue and at its frames. A few steps hardly change the picks of those after them, so each of these is
-// fetched some steps ahead.
-[[gnu::noinline]] void Machine::look_ahead() {
-  constexpr std::uint64_t kGap = 4;
-  const auto at = [&](std::uint64_t gaps) -> Forecast& {
-    return forecasts_[(steps_ + gaps * kGap) % forecasts_.size()];
-  };
-  const Ports& ports = soup_.ports;
-  ports.prefetch_pick(random_.stream(steps_ + 4 * kGap));
-  Forecast& far = at(3);
-  far.random = random_.stream(steps_ + 3 * kGap);
-  far.port = ports.pick_instant(far.random);
-  ports.prefetch_port(far.port);
-
-  Forecast middle = at(2);
-  Forecast near = at(1);
-  for (const Side side : {Senders, Receivers}) {
-    if (const auto parties = ports.foresee(middle.port, side, middle.random); parties[0] != nullptr) {
-      for (const Party* const party : parties) __builtin_prefetch(party);
-    }
-    if (const auto parties = ports.foresee(near.port, side, near.random); parties[0] != nullptr) {
-      for (const Party* const party : parties) soup_.frames.prefetch(party->frame);
-    } else {
-      soup_.frames.prefetch(ports.only_frame(near.port, side));
-    }
-  }
-}
-
 // Takes the commonest step of all, if this is one: two simple processes with a port to themselves.
 [[gnu::always_inline]] inline bool Machine::meet_alone(NameId port) {
   const auto [sender, receiver] = soup_.ports.lone_pair(port);
@@ -227,7 +198,6 @@ void Machine::leave(ScopeId sequence) {
 
 // Takes instant steps while there are any, up to the count `last`.
 [[gnu::noinline]] void Machine::run_instant(std::uint64_t last) {
-  constexpr std::uint64_t kMany = 8192;
   const Ports& ports = soup_.ports;
   while (steps_ < last) {
     const std::uint64_t enabled = ports.instant_steps();
@@ -236,8 +206,8 @@ void Machine::leave(ScopeId sequence) {
       port = ports.only_instant();
     } else {
       if (enabled == 0) return;
-      if (enabled > kMany) [[unlikely]]
-        look_ahead();
+      if (enabled > Lookahead::kWorthFrom) [[unlikely]]
+        lookahead_.fetch(soup_, random_, steps_);
       port = ports.pick_instant(random_);
     }
     if (observer != nullptr || !meet_alone(port)) take_on(port);

@@ -63,7 +63,7 @@ class SumTree {
     while (node < leaves_) {
       // The sixteen nodes four levels down lie together, so several levels can miss the cache at once.
       if (16 * node < sums_.size()) {
-        for (const std::size_t offset : {0, 8, 15}) __builtin_prefetch(&sums_[16 * node + offset]);
+        for (const std::size_t offset : {0, 8, 15}) fetch_early(&sums_[16 * node + offset]);
       }
       const double left = sums_[2 * node];
       const auto right =

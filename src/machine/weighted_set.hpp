@@ -62,7 +62,7 @@ class WeightedSet {
   void prefetch(std::uint64_t point, Random& random) const {
     const Buffer<Entry>& entries = groups_[group_at(point)].entries;
     for (int tries = 0; tries < 2; ++tries, random.next())
-      __builtin_prefetch(&entries[random.steadily_below(entries.size())]);
+      fetch_early(&entries[random.steadily_below(entries.size())]);
   }
 
   template <class Visit>

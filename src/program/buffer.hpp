@@ -15,6 +15,11 @@ namespace nupi {
 // realloc that throws.
 void* resize_block(void* block, std::size_t bytes);
 
+inline void fetch_early(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Else GCC drops the call of a function that only prefetches.
+}
+
 // A vector of plain data that grows by realloc. Large blocks are then remapped rather than copied, so the
 // peak is the data itself and not three times as much.
 template <class T>
@@ -140,7 +145,7 @@ class Arena {
       return words;
     return kExactSizes + std::bit_width(words - 1);
   }
-  [[gnu::noinline]] Handle grow(std::uint32_t words) {
+  [[gnu::cold, gnu::noinline]] Handle grow(std::uint32_t words) {
     const std::size_t block = words_.size();
     const std::size_t rounded = words <= kExactSizes ? words : std::bit_ceil(std::size_t{words});
     if (block + rounded > UINT32_MAX) throw std::bad_alloc();
