@@ -9,8 +9,12 @@ namespace nupi {
 
 class Lookahead {
  public:
-  // With fewer enabled steps, all is in the cache.
-  static constexpr std::uint64_t kWorthFrom = 8192;
+  // With few steps to choose from, or few processes, all that they need is in the cache.
+  static bool is_worthwhile(const Soup& soup) {
+    constexpr std::uint64_t kManySteps = 8192;
+    constexpr std::size_t kManyBytes = std::size_t{512} << 10U;
+    return soup.ports.instant_steps() > kManySteps && soup.frames.arena().bytes_in_use() > kManyBytes;
+  }
 
   // Call it before each step, which has this number.
   void fetch(const Soup& soup, const Random& random, std::uint64_t step);

@@ -206,7 +206,7 @@ void Machine::leave(ScopeId sequence) {
       port = ports.only_instant();
     } else {
       if (enabled == 0) return;
-      if (enabled > Lookahead::kWorthFrom) [[unlikely]]
+      if (Lookahead::is_worthwhile(soup_)) [[unlikely]]
         lookahead_.fetch(soup_, random_, steps_);
       port = ports.pick_instant(random_);
     }

@@ -29,9 +29,10 @@ struct Time {
   // The same, but a number that is a decimal of nine places, but for rounding, is exactly that decimal.
   static Time decimal(double time) {
     const Time exact = real(time);
-    const Time rounded = exact.to_nine_places();
-    const Time error = std::max(exact, rounded) - std::min(exact, rounded);
-    return error.value() <= std::max(1e-12, time * 1e-15) ? rounded : exact;
+    const std::int64_t rest = exact.parts % kBillion;
+    const auto error = static_cast<double>(std::min(rest, kBillion - rest));
+    return error <= std::max(1e-12, time * 1e-15) * static_cast<double>(kParts) ? exact.to_nine_places()
+                                                                                : exact;
   }
 
   [[nodiscard]] Time to_nine_places() const {
@@ -61,6 +62,10 @@ struct Time {
     return {a.units - b.units - borrow, a.parts - b.parts + borrow * kParts};
   }
   auto operator<=>(const Time&) const = default;
+  // The same order without a branch, for a heap, where the processor could not guess it.
+  [[nodiscard]] bool precedes(Time other) const {
+    return units - (parts < other.parts ? 1 : 0) < other.units;
+  }
 };
 
 }  // namespace nupi

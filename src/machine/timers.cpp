@@ -1,6 +1,26 @@
 #include "machine/timers.hpp"
 
 namespace nupi {
+namespace {
+
+constexpr std::size_t kWidth = 4;
+
+// The earliest of the siblings from `first` on. Near the top, which is in the cache, they are compared
+// without branches. Further down it is better to let the processor guess, and so fetch the next level early.
+std::size_t earliest_sibling(std::span<const Timers::Timer> heap, std::size_t first) {
+  constexpr std::size_t kCached = 1024;
+  if (first + kWidth <= std::min(heap.size(), kCached)) {
+    const auto earlier = [&](std::size_t a, std::size_t b) {
+      return a + (b - a) * static_cast<std::size_t>(heap[b].deadline.precedes(heap[a].deadline));
+    };
+    return earlier(earlier(first, first + 1), earlier(first + 2, first + 3));
+  }
+  const auto siblings = heap.subspan(first, std::min(kWidth, heap.size() - first));
+  return first + static_cast<std::size_t>(std::ranges::min_element(siblings, {}, &Timers::Timer::deadline) -
+                                          siblings.begin());
+}
+
+}  // namespace
 
 void Timers::add(Frames& frames, Timer timer) {
   heap_.push_back(timer);
@@ -14,21 +34,19 @@ void Timers::remove(Frames& frames, std::uint32_t position) {
 
 // Moves the hole at `position` up or down to where the timer belongs.
 void Timers::settle(Frames& frames, std::size_t position, Timer timer) {
-  constexpr std::size_t kWidth = 4;
   const auto fill = [&](const Timer& with) {
     heap_[position] = with;
     frames.offer(with.party) = {Offer::kTimer, static_cast<std::uint32_t>(position)};
   };
-  while (position > 0 && timer.deadline < heap_[(position - 1) / kWidth].deadline) {
+  while (position > 0 && timer.deadline.precedes(heap_[(position - 1) / kWidth].deadline)) {
     fill(heap_[(position - 1) / kWidth]);
     position = (position - 1) / kWidth;
   }
-  for (std::size_t first = kWidth * position + 1; first < heap_.size(); first = kWidth * position + 1) {
-    const Timer* earliest = std::ranges::min_element(
-        heap_.begin() + first, heap_.begin() + std::min(first + kWidth, heap_.size()), {}, &Timer::deadline);
-    if (earliest->deadline >= timer.deadline) break;
-    fill(*earliest);
-    position = static_cast<std::size_t>(earliest - heap_.begin());
+  while (kWidth * position + 1 < heap_.size()) {
+    const std::size_t earliest = earliest_sibling(all(), kWidth * position + 1);
+    if (!heap_[earliest].deadline.precedes(timer.deadline)) break;
+    fill(heap_[earliest]);
+    position = earliest;
   }
   fill(timer);
 }
