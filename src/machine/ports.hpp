@@ -136,7 +136,8 @@ class Ports {
   [[nodiscard]] std::uint32_t crowd_size(CrowdId crowd) const { return crowd_sizes_[crowd]; }
   // The caller also tells each port where the crowd has a seat.
   void resize_crowd(CrowdId crowd, std::int32_t change) {
-    if ((crowd_sizes_[crowd] += static_cast<std::uint32_t>(change)) > kLargestCrowd) [[unlikely]]
+    crowd_sizes_[crowd] += static_cast<std::uint32_t>(change);
+    if (crowd_sizes_[crowd] > kLargestCrowd) [[unlikely]]
       fail_for_population();
   }
   void resize_seat(NameId id, Side side, std::int32_t change) {

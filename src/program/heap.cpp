@@ -81,7 +81,7 @@ NameId Heap::append_name(Name name) {
 Arena::Handle Heap::allocate(Shape shape, std::span<const Value> items) {
   const auto size = static_cast<std::uint32_t>(items.size());
   const Arena::Handle object = objects_.allocate(kHeaderWords + size);
-  Value* copy = objects_.at<Value>(object + kHeaderWords);
+  auto* copy = objects_.at<Value>(object + kHeaderWords);
   std::uint64_t newest = 0;
   for (const Value item : items) {
     *copy++ = item;
