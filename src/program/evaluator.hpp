@@ -43,7 +43,8 @@ struct Operands {
 };
 
 // A sink gives its `evaluator()`, `Value now()`, and `void poll()`, which is called now and then in a long
-// evaluation and may collect garbage or throw. It also has one function for each Op from Rate onwards.
+// evaluation and may collect garbage or throw. It also carries out each Op from Rate onwards;
+// Calculator::Sink has the list.
 class Evaluator {
  public:
   explicit Evaluator(const Program& program);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstring>
 #include <unordered_set>
 #include <vector>
 
@@ -129,7 +130,9 @@ Arena::Handle Heap::find(Shape shape, std::span<const Value> items, std::uint32_
     const Arena::Handle object = table_[slot].object;
     if (table_[slot].hash != hash || header(object).shape != shape || header(object).size != items.size())
       continue;
-    if (contents(object).data() == items.data() || std::ranges::equal(contents(object), items)) return object;
+    const Value* const held = contents(object).data();
+    if (items.empty() || held == items.data() || std::memcmp(held, items.data(), items.size_bytes()) == 0)
+      return object;
   }
   return 0;
 }

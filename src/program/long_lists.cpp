@@ -1,8 +1,8 @@
 // A long list is a window on a store, which it may share with others. So taking items off either end, or
 // adding them at an end that no other list has passed, costs only as much as those items.
 //
-// Such a list is interned without reading it, by a hash that can be updated: the sum of each item's own hash
-// times a power of kBase, modulo 2^64.
+// Such a list is looked up by a hash that can be updated: the sum of each item's own hash times a power of
+// kBase, modulo 2^64. Its items are read only to confirm a match in another place.
 #include "program/heap.hpp"
 
 namespace nupi {
