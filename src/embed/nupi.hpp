@@ -24,9 +24,10 @@ class Error : public std::runtime_error {
 
 struct Source {
   std::string path;
-  std::optional<std::string> text;     // In place of the file's.
-  std::vector<std::string> settings;   // NAME=VALUE, as for -D.
-  std::string library = NUPI_LIBRARY;  // Where an import is sought when it is not beside its importer.
+  std::optional<std::string> text;    // In place of the file's.
+  std::vector<std::string> settings;  // NAME=VALUE, as for -D.
+  // Where an import is sought when it is not beside its importer.
+  std::string library = NUPI_LIBRARY;  // NOLINT(readability-redundant-string-init): find_package sets it.
 };
 
 // One run. After an Error it is good only for `steps`, `time` and `output`.

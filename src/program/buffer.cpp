@@ -9,7 +9,6 @@ namespace nupi {
 // cache. Huge pages survive a move only between aligned mappings, and Linux aligns those that are a whole
 // number of them long. So a large block asks for just that, less the allocator's header.
 void* resize_block(void* block, std::size_t bytes) {
-  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
   constexpr std::size_t kHeader = 64;
   const bool large = bytes >= kHugePage;
   if (large) bytes = (bytes + kHeader + kHugePage - 1) / kHugePage * kHugePage - kHeader;

@@ -12,6 +12,8 @@
 
 namespace nupi {
 
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+
 // realloc that throws.
 void* resize_block(void* block, std::size_t bytes);
 

@@ -10,10 +10,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "program/buffer.hpp"
+
 namespace nupi {
 namespace {
-
-constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 
 std::uint64_t hash_of(Interner::Bytes key) { return XXH3_64bits(key.data(), key.size()); }
 

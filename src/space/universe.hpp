@@ -63,7 +63,8 @@ struct Universe {
   void poll(std::size_t words = kWordsForAStep) const {
     constexpr std::size_t kInterval = 4096 * kWordsForAStep;
     thread_local std::size_t work = 0;
-    if ((work += words) < kInterval) return;
+    work += words;
+    if (work < kInterval) return;
     work = 0;
     if (watchdog) watchdog();
   }

@@ -116,7 +116,8 @@ class PageTest(ServedTest):
         # The flight may be over before a busy machine looks, so the page notes it.
         self.page.run(
             """const flight = document.querySelector("#flight");
-            const note = () => flight.querySelector(".passed") && (flight.dataset.carried = flight.textContent);
+            const note = () =>
+                flight.querySelector(".passed") && (flight.dataset.carried = flight.textContent);
             new MutationObserver(note).observe(flight, { childList: true })"""
         )
         self.page.click("#moves li:nth-child(2)")

@@ -56,7 +56,7 @@ bool read_flag(std::string_view text) {
     if (flag == "ctl") {
       print_formula_and_load_again(*model);
     } else if (!may_compute_long(*model) &&
-               !(has_long_number(value) && value.find("..") != std::string::npos)) {
+               (!has_long_number(value) || value.find("..") == std::string::npos)) {
       run_last_point(experiment, *model);
     }
     return true;
@@ -70,15 +70,14 @@ Seeds flag_seeds() {
       "ctl AG not (at Client(1) and at Server(_)) -> EF done or deadlock",
       "ctl forall i in 1..N: A[count(Rest) <= 1 U exists j in [1, 2]: entered Job(j) and i != j]",
       "ctl E[can ask<1, _> U AX EX did state[_]<_, 0>] and AF EG (can slow(_) or false)",
-      "ctl AG (let k = next(1) in if k > 0 then count(Client(k)) = 0 else len([x for x in 1..3 if x > k]) ≠ "
-      "2)",
+      "ctl AG (let k = next(1) in if k > 0 then count(Client(k)) = 0 else len([x for x in 1..k]) ≠ 2)",
       "measure a = count(Client) + events(ask<_, _>) / max(steps, 1) - events(entered Job(_))",
       "measure b = mean(t in state[_]<_, t>) * sum(t in slow<t>) % max(i in state[i]<fast, _>)",
       "measure c = if ever(at Rest) then first_time(did slow<_>) else time_average(count(Rest) div 2)",
       "measure d = len([i for i in 1..N if at Client(i)]) > 0 and forall i in 1..2: can ask<i, _>",
       "stop now >= 1.5e0 or count(Rest(1)) = 1",
       "D N=3",
-      "D mode=[\"a\\n\", -1.5, true, x[1]] ++ sort([2, abs(-1)])",
+      R"(D mode=["a\n", -1.5, true, x[1]] ++ sort([2, abs(-1)]))",
       "sweep N=1,2,5",
       "sweep N=1..4",
       "sweep mode=0..1:0.25",

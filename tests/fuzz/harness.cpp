@@ -41,9 +41,9 @@ def Main = Server(0) | !slow(_) | !(new a) (a<> | never().a()) + 0 | par i in 1.
 }
 
 std::shared_ptr<const Model> subject_model() {
-  static const auto kModel = load_checked(subject(), {});
-  require(kModel != nullptr, "the subject loads");
-  return kModel;
+  static const auto loaded_once = load_checked(subject(), {});
+  require(loaded_once != nullptr, "the subject loads");
+  return loaded_once;
 }
 
 void require(bool holds, std::string_view property) {
@@ -87,10 +87,10 @@ std::atomic<bool>& watchdog() {
 Limits small_limits() { return {std::size_t{64} << 20U, &watchdog()}; }
 
 fs::path scratch_folder() {
-  static const Scratch kScratch;
-  fs::remove_all(kScratch.path);
-  fs::create_directory(kScratch.path);
-  return kScratch.path;
+  static const Scratch own_scratch;
+  fs::remove_all(own_scratch.path);
+  fs::create_directory(own_scratch.path);
+  return own_scratch.path;
 }
 
 std::string_view take_until(std::string_view& text, char separator) {

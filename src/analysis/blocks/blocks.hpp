@@ -49,7 +49,6 @@ struct Generated {
   // Of a State: its name inside the agent, and the arguments before its own. The first is the instance.
   Symbol short_name = kNone;
   std::uint32_t implicit = 0;
-  Symbol test = kNone;  // The start of the one harness that it serves, if any.
 };
 
 struct Blocks {

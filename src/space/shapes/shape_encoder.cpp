@@ -114,8 +114,18 @@ class Encoder {
       for (const Part below : soup_.scopes[part.id].parts) rest.emplace_back(key_of(below), below);
       const std::ranges::subrange parts(rest.begin() + first, rest.end());
       std::ranges::sort(parts, std::greater(), key_in);
-      if (std::ranges::adjacent_find(parts, {}, key_in) != parts.end()) code_.header.loose = true;
+      const auto tie = [&](const auto& a, const auto& b) {
+        return a.first == b.first && !are_twins(a.second, b.second);
+      };
+      if (std::ranges::adjacent_find(parts, tie) != parts.end()) code_.header.loose = true;
     }
+  }
+
+  // Equal processes give one code in either order.
+  [[nodiscard]] bool are_twins(Part a, Part b) const {
+    const Frames& frames = soup_.frames;
+    return !a.is_scope && !b.is_scope && frames.site_id(a.id) == frames.site_id(b.id) &&
+           std::ranges::equal(frames.variables(a.id), frames.variables(b.id));
   }
 
   void node(Part part) {
