@@ -171,7 +171,10 @@ void Search::collect_edges() {
 void Search::mark_predecessors(StateId first, StateId last, const std::function<bool(StateId)>& wanted,
                                std::vector<std::uint8_t>& marks) {
   const auto job = [&](Worker& worker, StateId from, StateId to) {
-    if (!options_.keep_edges) return worker.mark_predecessors(from, to, wanted, marks);
+    if (!options_.keep_edges) {
+      worker.mark_predecessors(from, to, wanted, marks);
+      return;
+    }
     for (StateId state = from; state < to; ++state) {
       if (std::ranges::any_of(edges_.from(state), wanted)) marks[state] = 1;
     }

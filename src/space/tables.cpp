@@ -119,7 +119,7 @@ void Interner::intern_all(std::span<const Bytes> keys, std::vector<std::uint32_t
     for (std::size_t i = 0; i < count; ++i) table_.prefetch(hashes[i] = hash_of(keys[first + i]));
     for (std::size_t i = 0; i < count; ++i) {
       guesses[i] = table_.find(hashes[i], [](std::uint32_t /*number*/) { return true; });
-      if (guesses[i] != kNone) __builtin_prefetch(&keys_[guesses[i]]);
+      if (guesses[i] != kNone) __builtin_prefetch(static_cast<const void*>(&keys_[guesses[i]]));
     }
     for (std::size_t i = 0; i < count; ++i) {
       if (guesses[i] == kNone) continue;

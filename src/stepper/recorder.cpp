@@ -105,9 +105,9 @@ void Narrator::fill(Role& role, const Machine& machine, Party party) {
 }
 
 void Narrator::fill(Record& record, const Machine& machine, const Step& step) {
-  static const Record kBlank;
+  static const Record blank;
   const Soup& soup = machine.soup();
-  record = kBlank;  // A copy, since a move would give up the storage.
+  record = blank;  // A copy, since a move would give up the storage.
   record.kind = kind_of(soup.frames.branch(step.actor).kind, step.has_partner());
   record.step = machine.steps() + 1;
   record.time = machine.now();

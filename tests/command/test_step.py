@@ -46,7 +46,7 @@ class StepTest(CommandTest):
     def test_a_trace_replays_after_a_rate_was_edited(self) -> None:
         model = "param R = 1\ndef Main = par i in 1..20: tau@(R * i).print<i>"
         logged = self.nupi("run", self.write(model), "--trace", "t.jsonl").lines
-        for flags in ([], ["-D", "R=2"]):
+        for flags in ((), ("-D", "R=2")):
             replayed = self.step(model, "", "--replay", "t.jsonl", "--json", *flags)
             self.assertEqual(replayed.json["output"], logged)
 

@@ -233,6 +233,7 @@ TestResult TestBench::run(const Harness& harness, const TrialOptions& options) {
   try {
     const auto program = compile(model_, wanted);
     std::vector<Watch> verdicts;
+    verdicts.reserve(wanted.counted.size());
     for (const DefinitionId verdict : wanted.counted)
       verdicts.push_back({ExprKind::At, verdict, Pattern(model_->terms, any_arguments_, program->heap, {})});
     return Trial(program, harness, options, coverage_).run(std::move(verdicts));

@@ -13,9 +13,9 @@ void add_lists(std::span<const Change> left, std::span<const Change> right, int 
   for (Change change : right) {
     for (; next != left.end() && next->molecule < change.molecule; ++next) sum.push_back(*next);
     change.copies *= sign;
-    if (next != left.end() && next->molecule == change.molecule &&
-        __builtin_add_overflow(change.copies, next++->copies, &change.copies)) {
-      throw std::bad_alloc();
+    if (next != left.end() && next->molecule == change.molecule) {
+      if (__builtin_add_overflow(change.copies, next->copies, &change.copies)) throw std::bad_alloc();
+      ++next;
     }
     if (change.copies != 0) sum.push_back(change);
   }

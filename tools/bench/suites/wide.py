@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import time
 import urllib.request
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -258,7 +258,7 @@ DIALECTS = {
 }
 
 
-def each_text(texts: dict[str, Callable[[int], str]], lines: int, *command: str) -> Row:
+def each_text(texts: Mapping[str, Callable[[int], str]], lines: int, *command: str) -> Row:
     def row(bench: Bench) -> list[Figure]:
         def figure(name: str) -> Figure:
             def job(n: int) -> Cost:

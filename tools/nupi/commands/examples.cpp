@@ -25,7 +25,7 @@ std::vector<fs::path> bundled_files(const fs::path& library) {
 // The next one starts with a capital, unlike what follows "eq.".
 std::string opening_sentence(const std::string& text) {
   const std::size_t start = text.find(' ') + 1;
-  const std::string line = text.substr(start, text.find('\n', start) - start);
+  std::string line = text.substr(start, text.find('\n', start) - start);
   for (std::size_t stop = line.find(". "); stop != std::string::npos; stop = line.find(". ", stop + 1)) {
     if (stop + 2 < line.size() && line[stop + 2] >= 'A' && line[stop + 2] <= 'Z')
       return line.substr(0, stop + 1);
