@@ -46,6 +46,7 @@ MODELS = [
     Model("indexed", "Cell", "cell[_][_]<_>", (200, 2000)),
     Model("lists", "Ledger", "file<_>", (2000, 20_000)),
     Model("logging", "Probe", "sample[_]<_, _, _, _>", (2000, 20_000)),
+    Model("long_queue", "Fill", "put<_>", (60, 600), scale=2),
     Model("lottery", "Desk", "call<_>", (13, 16)),
     Model("organisation", "Asleep", "fulfilled[_]<_, _>", None, scale=100, horizon=lambda n: 200),
     Model("replication", "Client", "print<_>", (1000, 10_000)),
