@@ -18,6 +18,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# A fused multiply-add rounds differently, so a run would depend on the processor and on what is inlined.
+add_compile_options(-ffp-contract=off)
 if(NUPI_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -20,10 +20,16 @@ struct Saved {
   std::uint64_t bytes = 0;
 };
 
-Saved survey(const std::filesystem::path& journal) {
+[[noreturn]] void fail_for_contents(const std::filesystem::path& journal) {
+  throw FileError(journal.string() + " does not hold what was written to it");
+}
+
+Saved survey(const std::filesystem::path& journal, const Experiment& experiment) {
   JournalReader reader(journal);
   Saved saved;
-  for (RunRecord record; reader.next(record);) ++saved.runs;
+  for (RunRecord record; reader.next(record); ++saved.runs) {
+    if (!fits(record, experiment)) fail_for_contents(journal);
+  }
   saved.bytes = reader.offset();
   return saved;
 }
@@ -191,15 +197,15 @@ class Batch {
 
 bool run_batch(const Folder& folder, const Model& grid, const BatchOptions& options) {
   const std::filesystem::path path = folder.file(kJournalFile);
-  Batch batch(folder, grid, options, survey(path));
+  Batch batch(folder, grid, options, survey(path, folder.experiment()));
   JournalReader reader(path);
+  reader.finals_only = true;
   FileWriter in_order(path);
   in_order.write(kJournalHeader);
   RunRecord record;
   const auto fetch = [&](std::uint64_t task) -> const RunRecord& {
     if (options.limits.interrupted()) throw Interruption();
-    if (!reader.find(task, record) || !fits(record, folder.experiment()))
-      throw FileError(path.string() + " does not hold what was written to it");
+    if (!reader.find(task, record) || !fits(record, folder.experiment())) fail_for_contents(path);
     in_order.write(reader.entry());
     return record;
   };

@@ -20,14 +20,17 @@ using Prefix = std::array<unsigned char, 8>;
 enum Tag : std::uint8_t { NoValue, False, True, Real, Whole, FirstSmall };
 constexpr std::int64_t kSmallEnd = std::int64_t{1} << 62U;
 
-struct Encoder {
-  std::string& bytes;
+constexpr std::size_t kLongestNumber = 10;  // In bytes.
 
-  void number(std::uint64_t value) const {
-    for (; value >= 0x80; value >>= 7U) bytes += static_cast<char>(value | 0x80U);
-    bytes += static_cast<char>(value);
+// The caller makes room for what it writes.
+struct Encoder {
+  char* next;
+
+  void number(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7U) *next++ = static_cast<char>(value | 0x80U);
+    *next++ = static_cast<char>(value);
   }
-  void reading(const Reading& value) const {
+  void reading(const Reading& value) {
     if (const auto* whole = std::get_if<std::int64_t>(&value)) {
       const bool small = *whole >= 0 && *whole < kSmallEnd;
       if (!small) number(Whole);
@@ -40,7 +43,7 @@ struct Encoder {
       number(truth == nullptr ? NoValue : *truth ? True : False);
     }
   }
-  void readings(const std::vector<Reading>& values) const {
+  void readings(const std::vector<Reading>& values) {
     number(values.size());
     for (const Reading& value : values) reading(value);
   }
@@ -50,26 +53,21 @@ struct Decoder {
   std::string_view bytes;
   bool good = true;
 
-  std::uint64_t number() {
-    if (bytes.empty() || static_cast<unsigned char>(bytes.front()) >= 0x80) return long_number();
-    const auto value = static_cast<unsigned char>(bytes.front());
-    bytes.remove_prefix(1);
-    return value;
-  }
-  [[gnu::noinline]] std::uint64_t long_number() {
+  [[gnu::always_inline]] std::uint64_t number() {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
       const auto byte = static_cast<unsigned char>(bytes.front());
       bytes.remove_prefix(1);
+      if (byte < 0x80) [[likely]]
+        return value | std::uint64_t{byte} << shift;
       value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80) return value;
     }
     good = false;
     return 0;
   }
-  void read(Reading& value) {
+  [[gnu::always_inline]] void read(Reading& value) {
     const std::uint64_t tag = number();
-    if (tag >= FirstSmall) {
+    if (tag >= FirstSmall) [[likely]] {
       value.emplace<std::int64_t>(static_cast<std::int64_t>(tag - FirstSmall));
     } else if (tag == Whole) {
       value = static_cast<std::int64_t>(number());
@@ -79,7 +77,7 @@ struct Decoder {
       value = tag == NoValue ? Reading() : Reading(tag == True);
     }
   }
-  void readings(std::vector<Reading>& values) {
+  [[gnu::always_inline]] void readings(std::vector<Reading>& values) {
     const std::uint64_t count = number();
     good &= count <= bytes.size();
     values.resize(good ? count : 0);
@@ -87,7 +85,7 @@ struct Decoder {
   }
 };
 
-bool decode(std::string_view bytes, RunRecord& record) {
+bool decode(std::string_view bytes, bool finals_only, RunRecord& record) {
   Decoder in{bytes};
   record.task = in.number();
   record.seed = in.number();
@@ -96,8 +94,10 @@ bool decode(std::string_view bytes, RunRecord& record) {
   record.steps = in.number();
   record.time = std::bit_cast<double>(in.number());
   in.readings(record.finals);
-  in.readings(record.samples);
-  record.error = in.bytes;
+  if (!finals_only) {
+    in.readings(record.samples);
+    record.error = in.bytes;
+  }
   return in.good && ending < kEndingNames.size();
 }
 
@@ -113,13 +113,16 @@ std::uint32_t journal_checksum(std::string_view bytes) { return XXH32(bytes.data
 void append_entry(std::string& bytes, const RunRecord& record) {
   Prefix prefix{};
   const std::size_t start = bytes.size();
-  bytes.append(prefix.size(), '\0');
-  const Encoder out{bytes};
+  constexpr std::size_t kFields = 7;  // With the lengths of the two lists.
+  const std::size_t readings = record.finals.size() + record.samples.size();
+  bytes.resize(start + prefix.size() + kFields * kLongestNumber + readings * (1 + kLongestNumber));
+  Encoder out{&bytes[start + prefix.size()]};
   for (const std::uint64_t field : {record.task, record.seed, static_cast<std::uint64_t>(record.ending),
                                     record.steps, std::bit_cast<std::uint64_t>(record.time)})
     out.number(field);
   out.readings(record.finals);
   out.readings(record.samples);
+  bytes.resize(static_cast<std::size_t>(out.next - bytes.data()));
   bytes += record.error;
 
   const std::string_view body = std::string_view(bytes).substr(start + prefix.size());
@@ -177,7 +180,7 @@ bool JournalReader::read_at(std::uint64_t offset, RunRecord& record) {
   if (!read(&entry_[prefix.size()], size)) return false;
   const std::string_view body = std::string_view(entry_).substr(prefix.size());
   position_ = end;
-  return journal_checksum(body) == boost::endian::load_little_u32(prefix.data() + 4) && decode(body, record);
+  return journal_checksum(body) == boost::endian::load_little_u32(prefix.data() + 4) && decode(body, finals_only, record);
 }
 
 JournalWriter::JournalWriter(fs::path path, std::uint64_t size)

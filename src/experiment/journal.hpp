@@ -25,6 +25,8 @@ class JournalReader {
   // Reads no further than `limit`. Otherwise it sees what is added to the file later.
   explicit JournalReader(std::filesystem::path path, std::uint64_t limit = UINT64_MAX);
 
+  bool finals_only = false;  // Leaves a record's samples and error as they are, which is much quicker.
+
   // The next record in the file, or false at its end.
   bool next(RunRecord& record);
   // The record of a task, or false if there is none. Each task may be sought once. Runs end nearly in order,

@@ -11,6 +11,8 @@
 namespace nupi {
 namespace {
 
+constexpr std::size_t kMostBytesKept = std::size_t{1} << 20U;  // Of a machine, from one run to the next.
+
 std::uint64_t hash_text(std::string_view text) {
   std::uint64_t hash = text.size();
   for (const char c : text) hash = scramble(hash + static_cast<unsigned char>(c));
@@ -69,9 +71,11 @@ Runner::Outcome Runner::run(std::uint64_t task, const Limits& limits, RunRecord&
   record = blank;  // A copy, since a move would give up the storage.
   Outcome outcome = Outcome::Finished;
   if (measures_) {
-    Machine machine(measures_->program, record.seed, limits);
+    Machine& machine = started_ ? *(machine_ = started_) : machine_.emplace(measures_->program, record.seed);
+    machine.reseed(record.seed, limits);
     Meter meter(*measures_, machine);
     try {
+      if (!started_) start();
       const End end = follow(machine, meter, record);
       if (end == End::Interrupted) return Outcome::Interrupted;
       record.time = end == End::Time ? *experiment_.until : machine.now();
@@ -86,6 +90,7 @@ Runner::Outcome Runner::run(std::uint64_t task, const Limits& limits, RunRecord&
     }
     record.steps = machine.steps();
   }
+  if (machine_ && machine_->bytes_held() > kMostBytesKept) machine_.reset();
   const std::size_t measures = experiment_.measures.size();
   record.finals.resize(measures);
   if (measures > 0) record.samples.resize(record.samples.size() / measures * measures);
@@ -97,6 +102,8 @@ void Runner::move_to(std::uint64_t point) {
   std::uint64_t params = 0;
   try {
     compile_error_.clear();
+    started_.reset();
+    machine_.reset();
     measures_.reset();
     if (!model_) model_ = std::make_shared<Model>(grid_);
     narrow_to_point(*model_, grid_, experiment_, point);
@@ -108,8 +115,14 @@ void Runner::move_to(std::uint64_t point) {
   point_seed_ = scramble(scramble(experiment_.seed) + params);
 }
 
+// A short run spends much of its time on its start. Later runs copy that, unless a measure must hear it.
+void Runner::start() {
+  machine_->start(grid_.main);
+  const bool heard = machine_->observer != nullptr || machine_->soup().head_watcher != nullptr;
+  if (!heard && experiment_.runs > 1 && machine_->bytes_held() <= kMostBytesKept) started_ = machine_;
+}
+
 End Runner::follow(Machine& machine, Meter& meter, RunRecord& record) {
-  machine.start(grid_.main);
   meter.begin();
   const std::optional<std::uint64_t> samples = experiment_.samples();
   for (std::uint64_t i = 0; i != samples; ++i) {

@@ -20,6 +20,7 @@ class alignas(64) Runner {
 
  private:
   void move_to(std::uint64_t point);
+  void start();
   End follow(Machine& machine, Meter& meter, RunRecord& record);
   End run_until(Machine& machine, Meter& meter, Time until);
 
@@ -33,6 +34,8 @@ class alignas(64) Runner {
   std::optional<Measures> measures_;
   std::string compile_error_;
   std::uint64_t point_seed_ = 0;
+  std::optional<Machine> started_;  // The first state of each run there, if it is kept.
+  std::optional<Machine> machine_;  // It outlives a run so that its storage is used again.
 };
 
 }  // namespace nupi

@@ -31,7 +31,26 @@ const Kinetics::Reaction* Kinetics::find(const Program& program, const Heap& hea
     earlier_.push_back(latest);
   }
   latest = *reaction;
+  if (soup.ports.rated_slots() <= SumTree::kFew) tabulate(soup.ports, pick.slot);
   return &latest;
+}
+
+void Kinetics::tabulate(const Ports& ports, SumTree::Slot slot) {
+  changes_.resize(latest_.size());
+  Changes& changes = changes_[slot] = {};
+  for (const Ports::Shift& shift : shifts_of(latest_[slot])) {
+    const SumTree::Slot changed = ports.slot(shift.port);
+    changes[changed / 2].senders[changed % 2] = shift.members[Senders];
+    changes[changed / 2].receivers[changed % 2] = shift.members[Receivers];
+    changes[changed / 2].excluded[changed % 2] = shift.excluded;
+  }
+}
+
+// A count may be below zero on the way, since the reactions are not in the order in which they came.
+void Kinetics::repeat(Soup& soup, std::span<const std::int32_t> times) const {
+  for (std::size_t slot = 0; slot < times.size(); ++slot) {
+    if (times[slot] > 0) apply(soup, latest_[slot], times[slot]);
+  }
 }
 
 std::optional<Kinetics::Reaction> Kinetics::learn(const Program& program, Soup& soup, const Step& step) {

@@ -28,6 +28,12 @@ void Machine::start(DefinitionId definition, std::span<const Value> arguments) {
   if (steps_ == 0) kept_bytes_ = bytes_in_use();
 }
 
+void Machine::reseed(std::uint64_t seed, Limits limits) {
+  seed_ = seed;
+  random_ = Random(seed);
+  limits_ = limits;
+}
+
 void Machine::call(Address entry, std::span<const Value> arguments) {
   std::ranges::copy(arguments, evaluator_.arguments());
   evaluator_.begin_step();

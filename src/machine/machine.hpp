@@ -61,6 +61,8 @@ class Machine {
 
   // Calls a definition beside all that is running. A run starts with the model's `main`.
   void start(DefinitionId definition, std::span<const Value> arguments = {});
+  // Before the first step. Starting draws no random number, so one start can serve many runs.
+  void reseed(std::uint64_t seed, Limits limits);
 
   // Takes steps until a bound or the end. Stopping at a bound and going on does not change the run.
   End run(const Bounds& bounds = {});
@@ -89,6 +91,7 @@ class Machine {
   [[nodiscard]] Time time() const { return time_; }
   // The time as the model reads it: to nine places, until a rate has had its say.
   [[nodiscard]] double now() const { return (continuous_ ? time_ : time_.to_nine_places()).value(); }
+  [[nodiscard]] std::size_t bytes_held() const;
   [[nodiscard]] const Program& program() const { return *program_; }
   [[nodiscard]] const Soup& soup() const { return soup_; }
   [[nodiscard]] const Heap& heap() const { return evaluator_.heap; }
@@ -109,6 +112,9 @@ class Machine {
   Address load_scope(Frame frame);
   void run_instant(std::uint64_t last);
   bool run_later(std::uint64_t last, Time until);
+  void run_reactions(std::uint64_t last, Time until);
+  template <std::size_t kSlots>
+  void run_small_network(std::uint64_t last, Time horizon);
   Ports::Pick pick_later(Time until);
   Ports::Pick pick_rated(Time at);
   bool meet_alone(NameId port);
@@ -125,7 +131,6 @@ class Machine {
   void refill_spent();
   void tidy();
   [[nodiscard]] std::size_t bytes_in_use() const;
-  [[nodiscard]] std::size_t bytes_held() const;
 
   // What the evaluator asks for, where it is not simple.
   void set_rate(NameId port, double rate);

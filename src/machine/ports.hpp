@@ -17,6 +17,17 @@ namespace nupi {
 // Equal processes that are counted instead of stored. They share one frame.
 using CrowdId = std::uint32_t;
 
+// The rate of a port's steps, taken together.
+template <class Number>
+struct MassAction {
+  Number rate{};
+  Number senders{};
+  Number receivers{};
+  Number excluded{};
+
+  [[nodiscard]] Number propensity() const { return rate * (senders * receivers - excluded); }
+};
+
 class Ports {
  public:
   // A party, and which of its crowd it is.
@@ -137,7 +148,7 @@ class Ports {
   // The caller also tells each port where the crowd has a seat.
   void resize_crowd(CrowdId crowd, std::int32_t change) {
     crowd_sizes_[crowd] += static_cast<std::uint32_t>(change);
-    if (crowd_sizes_[crowd] > kLargestCrowd) [[unlikely]]
+    if (static_cast<std::int32_t>(crowd_sizes_[crowd]) > kLargestCrowd) [[unlikely]]
       fail_for_population();
   }
   void resize_seat(NameId id, Side side, std::int32_t change) {
@@ -150,18 +161,28 @@ class Ports {
     return ports_[id].state == Port::kRated && extras_[ports_[id].extra].seats != 0;
   }
   [[nodiscard]] Shift no_shift(NameId id) const { return {id, ports_[id].extra}; }
-  [[gnu::always_inline]] void apply(const Shift& shift) {
+  [[gnu::always_inline]] void apply(const Shift& shift, std::int32_t times) {
     const Port& port = ports_[shift.port];
     Extra& more = extras_[shift.extra];
-    more.in_crowds[Senders] += static_cast<std::uint32_t>(shift.members[Senders]);
-    more.in_crowds[Receivers] += static_cast<std::uint32_t>(shift.members[Receivers]);
-    more.excluded += static_cast<std::uint64_t>(shift.excluded);
+    more.in_crowds[Senders] += static_cast<std::uint32_t>(shift.members[Senders] * times);
+    more.in_crowds[Receivers] += static_cast<std::uint32_t>(shift.members[Receivers] * times);
+    more.excluded += static_cast<std::uint64_t>(std::int64_t{shift.excluded} * times);
     rerate(port, more);
   }
   // Whether all of a port's steps are between the same two crowds, or of one crowd with the environment.
   [[nodiscard]] bool has_one_kind_of_step(NameId id) const {
     const Port& port = ports_[id];
     return (port.queues[Senders].size | port.stored(Receivers)) == 0 && !extras_[port.extra].shares_side;
+  }
+
+  // The rated ports, by their slots.
+  [[nodiscard]] std::size_t rated_slots() const { return rated_.slots(); }
+  [[nodiscard]] Pick rated_at(SumTree::Slot slot) const {
+    return rated_.holds(slot) ? Pick{rated_.item(slot), slot} : Pick();
+  }
+  [[nodiscard]] SumTree::Slot slot(NameId rated) const { return ports_[rated].slot; }
+  [[nodiscard]] MassAction<double> mass_action(NameId id) const {
+    return mass_action(ports_[id], extras_[ports_[id].extra]);
   }
 
   // Brings the weights up to date.
@@ -273,7 +294,7 @@ class Ports {
  private:
   static constexpr std::size_t kSpare = 64;
   static constexpr std::size_t kMaxCrowds = 6;
-  static constexpr std::uint32_t kLargestCrowd = 500'000'000;  // Keeps the counts of a port in range.
+  static constexpr std::int32_t kLargestCrowd = 500'000'000;  // Keeps the counts of a port in range.
 
   // One branch of a crowd. Crowd 0 is always empty.
   struct Seat {
@@ -297,7 +318,7 @@ class Ports {
   }
   [[gnu::always_inline]] void reweigh(NameId id, Port& port) {
     const std::uint64_t weight = std::uint64_t{port.queues[Senders].size} * port.queues[Receivers].size;
-    if (const unsigned group = WeightedSet::group_of(weight); port.state == Port::kSeveral + group) {
+    if (const unsigned group = port.state - Port::kSeveral; WeightedSet::holds(group, weight)) {
       several_.reweigh({port.slot, group}, weight);
     } else {
       touch(id, port);
@@ -308,7 +329,11 @@ class Ports {
     return senders * (port.queues[Receivers].size + more.in_crowds[Receivers]) - more.excluded;
   }
   [[gnu::always_inline]] void rerate(const Port& port, const Extra& more) {
-    rated_.set(port.slot, more.rate * static_cast<double>(static_cast<std::int64_t>(pairs(port, more))));
+    rated_.set(port.slot, mass_action(port, more).propensity());
+  }
+  static MassAction<double> mass_action(const Port& port, const Extra& more) {
+    const auto on = [&](Side side) -> double { return port.queues[side].size + more.in_crowds[side]; };
+    return {more.rate, on(Senders), on(Receivers), static_cast<double>(static_cast<std::int64_t>(more.excluded))};
   }
   [[gnu::always_inline]] void enter_single(NameId id, Port& port) {
     port.state = Port::kSingle;

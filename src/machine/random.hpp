@@ -57,7 +57,13 @@ class Random {
     const std::uint64_t bits = next();
     const std::size_t layer = bits % kLayers;
     const double x = fraction(bits) * kZiggurat.edges[layer];
-    return x < kZiggurat.edges[layer + 1] ? x : exponential_at_edge(layer, x);
+    if (x < kZiggurat.edges[layer + 1]) [[likely]]
+      return x;
+    // Through a copy, so that the caller's generator can stay in registers.
+    Random copy = *this;
+    const double result = copy.exponential_at_edge(layer, x);
+    state_ = copy.state_;
+    return result;
   }
   // Box and Muller's method.
   double normal() {

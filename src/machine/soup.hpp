@@ -87,9 +87,9 @@ class Soup {
     return {crowds_[crowd.header->site].id, change, crowd.frame,
             crowd.site->counted ? crowd.site->definition : kNone};
   }
-  [[gnu::always_inline]] void migrate(const Migration& migration) {
-    ports.resize_crowd(migration.crowd, migration.change);
-    if (migration.counted != kNone) count_head(migration.counted, migration.frame, migration.change);
+  [[gnu::always_inline]] void migrate(const Migration& migration, std::int32_t times) {
+    ports.resize_crowd(migration.crowd, migration.change * times);
+    if (migration.counted != kNone) count_head(migration.counted, migration.frame, migration.change * times);
   }
   template <class Visit>
   void for_each_crowd(const Visit& visit) const {

@@ -9,6 +9,7 @@ namespace nupi {
 class SumTree {
  public:
   using Slot = std::uint32_t;
+  static constexpr std::size_t kFew = 8;  // So many slots are searched in turn.
 
   [[nodiscard]] double total() const { return total_; }
 
@@ -24,6 +25,7 @@ class SumTree {
   }
   void remove(Slot slot) {
     set(slot, 0);
+    items_[slot] = kNoItem;
     unused_.push_back(slot);
   }
   [[gnu::always_inline]] void set(Slot slot, double weight) {
@@ -36,12 +38,14 @@ class SumTree {
     total_ = weight;
   }
 
+  // A power of two. It never shrinks.
+  [[nodiscard]] std::size_t slots() const { return leaves_; }
+  [[nodiscard]] bool holds(Slot slot) const { return slot < items_.size() && items_[slot] != kNoItem; }
   [[nodiscard]] std::uint32_t item(Slot slot) const { return items_[slot]; }
   // The slot whose share of [0, total) holds the point. Rounding never leads to one with no weight.
   [[nodiscard, gnu::always_inline]] Slot find(double point) const {
     // Among a few items, what follows a pick branches on it anyway, so branching here lets the processor
     // guess early. Among many it would guess wrong at each level.
-    constexpr std::size_t kFew = 8;
     if (leaves_ > kFew) return descend(point);
     for (std::size_t slot = 0; slot < leaves_; ++slot) {
       if (point < sums_[leaves_ + slot]) return static_cast<Slot>(slot);
@@ -58,6 +62,8 @@ class SumTree {
   }
 
  private:
+  static constexpr std::uint32_t kNoItem = UINT32_MAX;
+
   [[nodiscard, gnu::noinline]] Slot descend(double point) const {
     std::size_t node = 1;
     while (node < leaves_) {

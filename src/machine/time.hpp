@@ -49,6 +49,10 @@ struct Time {
     return static_cast<double>(units) + static_cast<double>(parts) / static_cast<double>(kParts);
   }
 
+  [[nodiscard]] double roughly() const {
+    return static_cast<double>(units) + static_cast<double>(parts) * (1 / static_cast<double>(kParts));
+  }
+
   // Whether this is no later than `moment`, to nine places.
   [[nodiscard]] bool due_by(Time moment) const { return *this < moment + Time{0, kBillion / 2}; }
 

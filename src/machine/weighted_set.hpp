@@ -19,6 +19,10 @@ class WeightedSet {
 
   [[nodiscard]] std::uint64_t total() const { return total_; }
   static unsigned group_of(std::uint64_t weight) { return static_cast<unsigned>(std::bit_width(weight - 1)); }
+  // Any number is taken as a group; one that is none holds no weight.
+  static bool holds(unsigned group, std::uint64_t weight) {
+    return group - 1 < 63 && (weight - 1) >> (group - 1) == 1;
+  }
 
   Place add(std::uint32_t item, std::uint64_t weight) {
     const unsigned index = group_of(weight);
@@ -82,11 +86,16 @@ class WeightedSet {
     std::uint64_t total = 0;
   };
 
+  // It goes through all groups, since the processor could not guess where to stop.
   [[nodiscard, gnu::always_inline]] int group_at(std::uint64_t point) const {
-    std::uint64_t left = occupied_;
-    for (; point >= groups_[__builtin_ctzll(left)].total; left &= left - 1)
-      point -= groups_[__builtin_ctzll(left)].total;
-    return __builtin_ctzll(left);
+    int found = __builtin_ctzll(occupied_);
+    std::uint64_t below = groups_[found].total;
+    for (std::uint64_t left = occupied_; (left &= left - 1) != 0;) {
+      const int index = __builtin_ctzll(left);
+      found = point >= below ? index : found;
+      below += groups_[index].total;
+    }
+    return found;
   }
 
   std::vector<Group> groups_;

@@ -51,6 +51,11 @@ class Evaluator::Handlers {
   static Next arithmetic(Sink sink, const Instruction* at, Value* r) {
     const Value b = left<kForm>(sink, at, r);
     const Value c = right<kForm>(sink, at, r);
+    // Division is much quicker on 32 bits, and then needs no rounding down.
+    if (kOp > Op::Multiply && (b.bits() | c.bits()) <= UINT32_MAX && c.id() != 0) [[likely]] {
+      r[at->a] = Value::small(kOp == Op::Modulo ? b.id() % c.id() : b.id() / c.id());
+      return dispatch(sink, at + 1, r);
+    }
     std::int64_t result = 0;
     if (!Value::both_small(b, c) || !work_out<kOp>(b.as_small(), c.as_small(), result) ||
         !Value::fits_small(result)) [[unlikely]]
@@ -96,6 +101,19 @@ class Evaluator::Handlers {
     if (!Value::both_small(b, c)) [[unlikely]]
       return general<Op::JumpUnlessLess>(sink, at, r);
     return jump_if(kStrict ? b.as_small() >= c.as_small() : b.as_small() > c.as_small(), sink, at, r);
+  }
+
+  static Next next_number(Sink sink, const Instruction* at, Value* r) {
+    Evaluator& self = sink.evaluator();
+    Value* const loop = r + at->b;
+    if (loop[0] == loop[1]) return dispatch(sink, at + 1, r);
+    const Value item = Value::from_bits(loop[2].bits() + loop[0].bits());
+    if (!Value::both_small(loop[2], item) || (self.rounds_ + 1) % kPollEvery == 0) [[unlikely]]
+      return general<Op::Next>(sink, at, r);
+    ++self.rounds_;
+    loop[0] = Value::small(loop[0].as_small() + 1);
+    loop[3] = item;
+    return self.code_ + at->a;
   }
 
   template <unsigned kForm>
@@ -227,6 +245,8 @@ class Evaluator::Handlers {
       return jump_if_equal < kOp == Op::JumpIfEqual, kForm > ;
     } else if constexpr (kOp == Op::JumpUnlessLess || kOp == Op::JumpUnlessLessEqual) {
       return jump_unless_less < kOp == Op::JumpUnlessLess, kForm > ;
+    } else if constexpr (kOp == Op::Next) {
+      return next_number;
     } else if constexpr (kOp == Op::Post) {
       return post<kForm>;
     } else if constexpr (kOp == Op::WaitToSend || kOp == Op::WaitToReceive) {
