@@ -15,8 +15,8 @@ target_include_directories(nupi_dialects PRIVATE ${PROJECT_SOURCE_DIR})
 nupi_library(editor PUBLIC nupi_analysis nupi_support PRIVATE nlohmann_json::nlohmann_json)
 nupi_library(program PUBLIC nupi_analysis PRIVATE PkgConfig::xxhash Boost::headers)
 nupi_library(machine PUBLIC nupi_program)
-nupi_library(experiment PUBLIC nupi_machine nupi_support
-  PRIVATE nlohmann_json::nlohmann_json Boost::headers Threads::Threads PkgConfig::xxhash)
+nupi_library(experiment PUBLIC nupi_machine nupi_support Boost::headers
+  PRIVATE nlohmann_json::nlohmann_json Threads::Threads PkgConfig::xxhash)
 nupi_library(stepper PUBLIC nupi_machine nupi_support Boost::headers PRIVATE nlohmann_json::nlohmann_json)
 nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE PkgConfig::xxhash)
 nupi_library(logic PUBLIC nupi_space)

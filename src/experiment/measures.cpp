@@ -182,7 +182,14 @@ class Builder {
     const DefinitionId definition = expr.kind <= ExprKind::Entered ? expr.target : kNone;
     const auto [entry, is_new] =
         watches_.try_emplace({expr.kind, definition, pattern}, static_cast<std::uint32_t>(list.size()));
-    if (is_new) list.push_back({definition, std::move(pattern), atom, captured != kNone});
+    if (!is_new) return entry->second;
+    if (is_offer) {
+      out_.offer_index.add(definition, pattern.without_values(), entry->second);
+    } else {
+      (expr.kind == ExprKind::At ? out_.head_index : out_.event_index)
+          .add(definition, pattern, entry->second);
+    }
+    list.push_back({definition, std::move(pattern), atom, captured != kNone});
     return entry->second;
   }
 

@@ -4,8 +4,8 @@
 // leaves look at the run, and the plain expressions between them are queries for the one evaluator.
 #pragma once
 
+#include "experiment/pattern_index.hpp"
 #include "program/calculator.hpp"
-#include "program/pattern.hpp"
 
 namespace nupi {
 
@@ -51,7 +51,10 @@ struct Measures {
   std::vector<WatchedPattern> heads;   // `at` and `count`, with patterns.
   std::vector<WatchedPattern> events;  // `did` and `entered`.
   std::vector<WatchedPattern> offers;  // `can`.
-  std::vector<GaugeId> histories;      // `ever`, `first_time` and `time_average`, inner ones first.
+  PatternIndex head_index;
+  PatternIndex event_index;
+  PatternIndex offer_index;        // By channel.
+  std::vector<GaugeId> histories;  // `ever`, `first_time` and `time_average`, inner ones first.
 };
 
 }  // namespace nupi

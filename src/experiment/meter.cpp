@@ -33,8 +33,9 @@ Meter::Meter(const Measures& measures, Machine& machine)
       tallies_(measures, machine),
       histories_(measures.histories.size()),
       open_(measures.histories) {
-  if (measures.events.empty() && measures.offers.empty() && open_.empty() && measures.stop == kNone)
-    stand_aside();
+  const bool hears_code = !measures.events.empty() || !measures.offers.empty();
+  hears_only_ends = !hears_code && !hands_on();
+  if (!hears_code && open_.empty() && measures.stop == kNone) stand_aside();
   if (!measures.heads.empty()) machine.watch_heads(&tallies_);
 }
 

@@ -1,6 +1,7 @@
 // Makes one run of an experiment at a time. Each thread has its own.
 #pragma once
 
+#include "experiment/census.hpp"
 #include "experiment/experiment.hpp"
 #include "experiment/meter.hpp"
 #include "experiment/record.hpp"
@@ -27,11 +28,14 @@ class alignas(64) Runner {
   const Experiment& experiment_;
   const Model& grid_;
 
-  std::vector<std::pair<double, Time>> sample_times_;  // As far as any run has come.
+  // As far as any run has come.
+  std::vector<double> sample_times_;
+  std::vector<Time> exact_sample_times_;
 
   std::optional<std::uint64_t> point_;
   std::shared_ptr<Model> model_;  // A copy of the grid, narrowed to that point.
   std::optional<Measures> measures_;
+  std::optional<Census> census_;
   std::string compile_error_;
   std::uint64_t point_seed_ = 0;
   std::optional<Machine> started_;  // The first state of each run there, if it is kept.

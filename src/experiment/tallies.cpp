@@ -1,5 +1,7 @@
 #include "experiment/tallies.hpp"
 
+#include <set>
+
 #include "program/operations.hpp"
 
 namespace nupi {
@@ -18,30 +20,36 @@ Tallies::Tallies(const Measures& measures, Machine& machine)
       events_(measures.events.size()),
       candidates_(measures.offers.size()) {}
 
-void Tallies::changed(Part process, std::int32_t change) {
-  if (process.is_scope) {
-    for (std::size_t i = 0; i < heads_.size(); ++i)
-      heads_[i] += std::int64_t{change} * machine_.soup().count_where(process, [&](Frame frame) {
-        return matches(measures_.heads[i], frame);
-      });
-    return;
-  }
-  const Frames& frames = machine_.soup().frames;
-  const Site& site = frames.site(process.id);
-  const auto arguments = arguments_at_head(machine_.program(), site, frames.variables(process.id));
-  for (std::size_t i = 0; i < heads_.size(); ++i) {
-    const WatchedPattern& watch = measures_.heads[i];
-    if (watch.definition == site.definition && watch.pattern.matches(machine_.heap(), arguments))
-      heads_[i] += change;
-  }
-}
-
-bool Tallies::matches(const WatchedPattern& watch, Frame frame) const {
+template <class Visit>
+void Tallies::for_each_head_matched(Frame frame, const Visit& visit) const {
   const Frames& frames = machine_.soup().frames;
   const Site& site = frames.site(frame);
-  return site.at_head && site.definition == watch.definition &&
-         watch.pattern.matches(machine_.heap(),
-                               arguments_at_head(machine_.program(), site, frames.variables(frame)));
+  if (!site.at_head) return;
+  const auto arguments = arguments_at_head(machine_.program(), site, frames.variables(frame));
+  const auto matches = [&](const Pattern& pattern, Value* captured) {
+    return pattern.matches(machine_.heap(), arguments, captured);
+  };
+  measures_.head_index.for_each_candidate(site.definition, matches, [&](std::uint32_t watch) {
+    if (matches(measures_.heads[watch].pattern, nullptr)) visit(watch);
+  });
+}
+
+void Tallies::changed(Part process, std::int32_t change) {
+  if (!process.is_scope) {
+    for_each_head_matched(process.id, [&](std::uint32_t watch) { heads_[watch] += change; });
+    return;
+  }
+  std::map<std::uint32_t, std::set<Frame>> matched;
+  const Soup& soup = machine_.soup();
+  soup.for_each_part(process, [&](Part part) {
+    if (!part.is_scope)
+      for_each_head_matched(part.id, [&](std::uint32_t watch) { matched[watch].insert(part.id); });
+  });
+  for (const auto& entry : matched) {
+    heads_[entry.first] += std::int64_t{change} * soup.count_where(process, [&](Frame frame) {
+      return entry.second.contains(frame);
+    });
+  }
 }
 
 // A step counts once, however many calls it makes, and the start of the run is no step.
@@ -50,33 +58,38 @@ void Tallies::count_step(EventTally& tally) const {
 }
 
 void Tallies::entered(DefinitionId definition, std::span<const Value> arguments) {
-  for (std::size_t i = 0; i < events_.size(); ++i) {
-    const WatchedPattern& watch = measures_.events[i];
-    if (watch.definition == definition && watch.pattern.matches(machine_.heap(), arguments))
-      count_step(events_[i]);
-  }
+  const auto matches = [&](const Pattern& pattern, Value* captured) {
+    return pattern.matches(machine_.heap(), arguments, captured);
+  };
+  measures_.event_index.for_each_candidate(definition, matches, [&](std::uint32_t watch) {
+    if (matches(measures_.events[watch].pattern, nullptr)) count_step(events_[watch]);
+  });
 }
 
 void Tallies::sent(NameId channel, std::span<const Value> message) {
+  const auto matches = [&](const Pattern& pattern, Value* captured) {
+    return pattern.matches(machine_.heap(), channel, message, captured);
+  };
+  measures_.event_index.for_each_candidate(
+      kNone, matches, [&](std::uint32_t watch) { count_message(watch, channel, message); });
+}
+
+void Tallies::count_message(std::uint32_t watch, NameId channel, std::span<const Value> message) {
   const Heap& heap = machine_.heap();
-  for (std::size_t i = 0; i < events_.size(); ++i) {
-    const WatchedPattern& watch = measures_.events[i];
-    Value captured;
-    if (watch.definition != kNone || !watch.pattern.matches(heap, channel, message, &captured) ||
-        !machine_.is_visible(channel))
-      continue;
-    EventTally& tally = events_[i];
-    count_step(tally);
-    if (!watch.captures) continue;
-    try {
-      const long double number = captured.is_whole() ? static_cast<long double>(heap.as_whole(captured))
-                                                     : need_number(heap, captured, "this measure");
-      tally.sum += number;
-      tally.least = tally.steps == 1 ? number : std::min(tally.least, number);
-      tally.most = tally.steps == 1 ? number : std::max(tally.most, number);
-    } catch (const ValueError& error) {
-      measures_.fail(watch.expr, error);
-    }
+  const WatchedPattern& watched = measures_.events[watch];
+  Value captured;
+  if (!watched.pattern.matches(heap, channel, message, &captured) || !machine_.is_visible(channel)) return;
+  EventTally& tally = events_[watch];
+  count_step(tally);
+  if (!watched.captures) return;
+  try {
+    const long double number = captured.is_whole() ? static_cast<long double>(heap.as_whole(captured))
+                                                   : need_number(heap, captured, "this measure");
+    tally.sum += number;
+    tally.least = tally.steps == 1 ? number : std::min(tally.least, number);
+    tally.most = tally.steps == 1 ? number : std::max(tally.most, number);
+  } catch (const ValueError& error) {
+    measures_.fail(watched.expr, error);
   }
 }
 
@@ -90,13 +103,15 @@ void Tallies::made(Frame frame) {
 void Tallies::note_ports() {
   for (const Party party : newcomers_) {
     const NameId port = machine_.soup().frames.offer(party).port;
-    for (std::size_t i = 0; i < candidates_.size(); ++i) {
-      auto& [ports, listed] = candidates_[i];
-      if ((port < listed.size() && listed[port]) || !has_offers(port, measures_.offers[i])) continue;
-      if (port >= listed.size()) listed.resize(2 * std::size_t{port} + 1);
-      listed[port] = true;
-      ports.push_back(port);
-    }
+    if (!machine_.soup().ports.is_open(port)) continue;
+    const auto matches = [&](const Pattern& pattern, Value* captured) {
+      return pattern.matches_channel(machine_.heap(), machine_.channel_of(port),
+                                     machine_.soup().ports.arity(port), captured);
+    };
+    measures_.offer_index.for_each_candidate(kNone, matches, [&](std::uint32_t watch) {
+      auto& [ports, listed] = candidates_[watch];
+      if (has_offers(port, measures_.offers[watch]) && listed.insert(port).second) ports.push_back(port);
+    });
   }
   newcomers_.clear();
 }
@@ -107,7 +122,7 @@ bool Tallies::on_offer(std::uint32_t watch) {
     const bool offered = has_offers(ports[i], measures_.offers[watch]);
     if (offered && has_values(ports[i], measures_.offers[watch])) return true;
     if (offered && machine_.program().reads_now) continue;  // The same output may send other values later.
-    listed[ports[i]] = false;
+    listed.erase(ports[i]);
     ports[i] = ports.back();
     ports.pop_back();
   }

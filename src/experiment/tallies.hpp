@@ -1,6 +1,8 @@
 // What the patterns of a model's measures have matched in one run.
 #pragma once
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "experiment/measures.hpp"
 #include "machine/machine.hpp"
 
@@ -39,12 +41,14 @@ class Tallies : public HeadWatcher {
   // The ports on which a `can` may hold: each that has had a new offer since it was last found wanting.
   struct Candidates {
     std::vector<NameId> ports;
-    std::vector<bool> listed;  // By port.
+    boost::unordered_flat_set<NameId> listed;
   };
 
   void note_ports();
   [[nodiscard]] bool has_offers(NameId port, const WatchedPattern& watch) const;
-  [[nodiscard]] bool matches(const WatchedPattern& watch, Frame frame) const;
+  template <class Visit>
+  void for_each_head_matched(Frame frame, const Visit& visit) const;
+  void count_message(std::uint32_t watch, NameId channel, std::span<const Value> message);
   void count_step(EventTally& tally) const;
   bool has_values(NameId port, const WatchedPattern& watch);
 

@@ -93,7 +93,7 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
                          fmt::format("after needs a delay of 0 or more, but got the number {}", delay));
       const Time wait = subject.is_small() ? Time{subject.as_small(), 0} : Time::decimal(delay);
       if (!untimed && !wait.due_by({})) {
-        soup_.timers.add(soup_.frames, {time_ + wait, party});
+        soup_.timers.add(soup_.frames, time_ + wait, party);
         return;
       }
     }

@@ -46,6 +46,15 @@ void Kinetics::tabulate(const Ports& ports, SumTree::Slot slot) {
   }
 }
 
+std::array<std::int32_t, SumTree::kFew> Kinetics::changes_of(DefinitionId counted) const {
+  std::array<std::int32_t, SumTree::kFew> changes{};
+  for (std::size_t slot = 0; slot < changes_.size(); ++slot) {
+    for (const Soup::Migration& migration : migrations_of(latest_[slot]))
+      changes[slot] += migration.counted == counted ? migration.change : 0;
+  }
+  return changes;
+}
+
 // A count may be below zero on the way, since the reactions are not in the order in which they came.
 void Kinetics::repeat(Soup& soup, std::span<const std::int32_t> times) const {
   for (std::size_t slot = 0; slot < times.size(); ++slot) {

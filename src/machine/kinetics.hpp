@@ -34,7 +34,8 @@ class Kinetics {
            ports.has_one_kind_of_step(pick.port);
   }
   // By slot, for the reactions that it knows.
-  [[nodiscard]] const Changes* changes() const { return changes_.data(); }
+  [[nodiscard]] std::span<const Changes> changes() const { return {changes_.begin(), changes_.end()}; }
+  [[nodiscard]] std::array<std::int32_t, SumTree::kFew> changes_of(DefinitionId counted) const;
   // Takes those reactions, so many times each.
   void repeat(Soup& soup, std::span<const std::int32_t> times) const;
 
@@ -48,10 +49,11 @@ class Kinetics {
   };
 
   [[gnu::always_inline]] void apply(Soup& soup, const Reaction& reaction, std::int32_t times) const {
-    for (const Soup::Migration& migration :
-         std::span(migrations_.data() + reaction.migrations.first, reaction.migrations.size))
-      soup.migrate(migration, times);
+    for (const Soup::Migration& migration : migrations_of(reaction)) soup.migrate(migration, times);
     for (const Ports::Shift& shift : shifts_of(reaction)) soup.ports.apply(shift, times);
+  }
+  [[nodiscard]] std::span<const Soup::Migration> migrations_of(const Reaction& reaction) const {
+    return {migrations_.data() + reaction.migrations.first, reaction.migrations.size};
   }
   [[nodiscard]] std::span<const Ports::Shift> shifts_of(const Reaction& reaction) const {
     return {shifts_.data() + reaction.shifts.first, reaction.shifts.size};

@@ -21,6 +21,15 @@ struct Bounds {
   Time until = Time::never();        // The steps at this time are included.
 };
 
+// Reactions that were taken in a row: when, and on which slots of the Kinetics.
+struct Burst {
+  static constexpr std::size_t kLongest = 512;
+
+  std::size_t size = 0;
+  std::array<Time, kLongest> times;
+  std::array<SumTree::Slot, kLongest> slots{};
+};
+
 // Hears what a machine does. Values and frames that it is shown may be gone after the call.
 class Observer {
  public:
@@ -28,6 +37,9 @@ class Observer {
   Observer(const Observer&) = delete;
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
+
+  // Set by one that needs only `stepped`. It may then hear nothing else of a step.
+  bool hears_only_ends = false;
 
   // The step is about to be taken, at the machine's present time. Nothing has changed yet.
   virtual void stepping(const Step& /*step*/) {}
@@ -66,6 +78,8 @@ class Machine {
 
   // Takes steps until a bound or the end. Stopping at a bound and going on does not change the run.
   End run(const Bounds& bounds = {});
+  // Takes the next few steps of that run, or none, and lists them. They are reactions before `until`.
+  void run_burst(const Bounds& bounds, Burst& burst);
 
   // Step by step: `pick` lets time pass and chooses as `run` would, or gives nothing if no step comes by
   // `until`.
@@ -94,6 +108,7 @@ class Machine {
   [[nodiscard]] std::size_t bytes_held() const;
   [[nodiscard]] const Program& program() const { return *program_; }
   [[nodiscard]] const Soup& soup() const { return soup_; }
+  [[nodiscard]] const Kinetics& kinetics() const { return kinetics_; }
   [[nodiscard]] const Heap& heap() const { return evaluator_.heap; }
   // Values made here last until the next step or collection, unless a process holds them.
   Heap& heap() { return evaluator_.heap; }
@@ -112,9 +127,9 @@ class Machine {
   Address load_scope(Frame frame);
   void run_instant(std::uint64_t last);
   bool run_later(std::uint64_t last, Time until);
-  void run_reactions(std::uint64_t last, Time until);
+  void run_reactions(std::uint64_t last, Time until, Burst* burst);
   template <std::size_t kSlots>
-  void run_small_network(std::uint64_t last, Time horizon);
+  void run_small_network(std::uint64_t last, Time horizon, Burst* burst);
   Ports::Pick pick_later(Time until);
   Ports::Pick pick_rated(Time at);
   bool meet_alone(NameId port);

@@ -53,7 +53,7 @@ class Random {
   // Uniform on [0, 1).
   double unit() { return fraction(next()); }
   // With a mean of 1, by Marsaglia and Tsang's ziggurat, which seldom needs a logarithm.
-  double exponential() {
+  [[gnu::always_inline]] double exponential() {
     const std::uint64_t bits = next();
     const std::size_t layer = bits % kLayers;
     const double x = fraction(bits) * kZiggurat.edges[layer];
@@ -83,7 +83,7 @@ class Random {
   static double fraction(std::uint64_t bits) {
     return static_cast<double>(static_cast<std::int64_t>(bits >> 11U)) * 0x1p-53;
   }
-  double exponential_at_edge(std::size_t layer, double x);
+  [[gnu::cold]] double exponential_at_edge(std::size_t layer, double x);
 
   static constexpr std::uint64_t kGamma = 0x9E3779B97F4A7C15ULL;
   static constexpr std::uint64_t kStreamGap = 0xD1342543DE82EF95ULL;

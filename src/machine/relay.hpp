@@ -37,6 +37,7 @@ class Relay : public Observer {
  protected:
   // For a relay that turns out to have nothing to hear, since any observer slows the machine.
   void stand_aside() { machine_.observer = next_; }
+  [[nodiscard]] bool hands_on() const { return next_ != nullptr; }
 
   Machine& machine_;
 

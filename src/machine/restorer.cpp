@@ -27,7 +27,7 @@ Frame Restorer::add_process(SiteId site, std::span<const Value> variables,
     const Party party{process.frame, i};
     const Branch& branch = soup.frames.branch(party);
     if (time_left) {
-      soup.timers.add(soup.frames, {machine_.time_ + *time_left, party});
+      soup.timers.add(soup.frames, machine_.time_ + *time_left, party);
     } else if (branch.kind <= BranchKind::Input) {
       sink.offer(process, i, branch.arity, channel);
     } else if (branch.kind == BranchKind::RatedTau) {

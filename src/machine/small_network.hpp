@@ -10,7 +10,7 @@ template <std::size_t kSlots>
 class SmallNetwork {
  public:
   [[gnu::always_inline]] SmallNetwork(const Kinetics& kinetics, const Ports& ports)
-      : changes_(kinetics.changes()), total_(ports.total_rate()) {
+      : changes_(kinetics.changes().data()), total_(ports.total_rate()) {
 #pragma GCC unroll 8
     for (SumTree::Slot slot = 0; slot < kSlots; ++slot) {
       const Ports::Pick pick = ports.rated_at(slot);
@@ -27,18 +27,20 @@ class SmallNetwork {
 
   [[nodiscard]] double total_rate() const { return total_; }
 
-  // Takes the step that a number below 1 picks, if it is a known reaction, and counts it in `fired`.
-  [[gnu::always_inline]] bool react(double unit, std::array<std::int32_t, kSlots>& fired) {
+  // The slot that a number below 1 picks. Rounding may lead to one past the last.
+  [[nodiscard, gnu::always_inline]] SumTree::Slot pick(double unit) const {
     double point = unit * total_;
-    unsigned slot = 0;
+    SumTree::Slot slot = 0;
 #pragma GCC unroll 8
     for (std::size_t i = 0; i < kSlots; ++i) {
       slot += point < weights_[i / 2][i % 2] ? 0 : 1;
       point -= weights_[i / 2][i % 2];
     }
-    if ((known_ >> slot & 1U) == 0) [[unlikely]]
-      return false;
-    ++fired[slot];
+    return slot;
+  }
+
+  [[nodiscard]] bool knows(SumTree::Slot slot) const { return (known_ >> slot & 1U) != 0; }
+  [[gnu::always_inline]] void react(SumTree::Slot slot) {
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < kSlots / 2; ++i) {
       const Kinetics::Change& change = changes_[slot][i];
@@ -48,7 +50,6 @@ class SmallNetwork {
       weights_[i] = laws_[i].propensity();
     }
     total_ = sum<kSlots / 2>(0);
-    return true;
   }
 
  private:

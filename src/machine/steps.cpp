@@ -1,6 +1,5 @@
 // The path of a step: picking it, and running the code of its parties. The evaluator is compiled here.
 #include "machine/sink.hpp"
-#include "machine/small_network.hpp"
 #include "program/run_code.hpp"
 
 namespace nupi {
@@ -17,10 +16,6 @@ constexpr std::uint64_t kTidyEvery = 256;  // Steps.
     to[i] = from[i];
   }
   for (std::size_t i = kFew; i < count; ++i) to[i] = from[i];
-}
-
-[[gnu::always_inline]] inline Time after_a_wait(Time start, double rate, Random& random) {
-  return start + Time::real(random.exponential() / rate);
 }
 
 bool is_fleeting(const Frames::View& process) {
@@ -147,7 +142,7 @@ void Machine::leave(ScopeId sequence) {
   const double rate = soup_.ports.total_rate();
   if (rate == 0 && soup_.timers.empty()) return {};
   Time next = Time::never();
-  if (rate > 0) next = next_rated_ ? *next_rated_ : after_a_wait(time_, rate, random_);
+  if (rate > 0) next = next_rated_ ? *next_rated_ : time_.after_a_wait(rate, random_);
   const bool rated = soup_.timers.empty() || next < soup_.timers.first().deadline;
   if (rated && next < until) [[likely]]
     return pick_rated(next);
@@ -181,7 +176,7 @@ void Machine::leave(ScopeId sequence) {
   Ports& ports = soup_.ports;
   const Ports::Member sender = ports.pick(port, Senders, random_);
   if (ports.observed(port)) {
-    perform(port, sender.party, {}, kTopScope);
+    perform(port, {sender.party.frame, sender.party.branch}, {}, kTopScope);
     return;
   }
   const Ports::Member receiver = ports.pick(port, Receivers, random_);
@@ -197,7 +192,7 @@ void Machine::leave(ScopeId sequence) {
         soup_.pair_up(heap(), port, sender.party, receiver.party, sender.number == receiver.number, random_);
     perform(port, step.actor, step.partner, step.across);
   } else {
-    perform(port, sender.party, receiver.party, kTopScope);
+    perform(port, {a.frame, sender.party.branch}, {b.frame, receiver.party.branch}, kTopScope);
   }
 }
 
@@ -219,55 +214,23 @@ void Machine::leave(ScopeId sequence) {
   }
 }
 
-// What `run_later` comes to while the steps are known reactions before the horizon.
-template <std::size_t kSlots>
-[[gnu::noinline]] void Machine::run_small_network(std::uint64_t last, Time horizon) {
-  SmallNetwork<kSlots> network(kinetics_, soup_.ports);
-  std::array<std::int32_t, kSlots> fired{};
-  Random random = random_;
-  Time time = time_;
-  std::uint64_t steps = steps_;
-  while (steps < last && network.total_rate() > 0) {
-    const Time next = after_a_wait(time, network.total_rate(), random);
-    if (!next.precedes(horizon) || !network.react(Random(random).unit(), fired)) [[unlikely]] {
-      next_rated_ = next;
-      break;
-    }
-    time = next;
-    random = random.stream(++steps);
-  }
-  random_ = random;
-  time_ = time;
-  steps_ = steps;
-  kinetics_.repeat(soup_, fired);
-}
-
-// After a reaction. Taking the network out of the soup pays only if a few more are to be expected.
-[[gnu::always_inline]] inline void Machine::run_reactions(std::uint64_t last, Time until) {
-  constexpr double kWorthwhile = 3;
-  const Time horizon = soup_.timers.empty() ? until : std::min(until, soup_.timers.first().deadline);
-  if ((horizon - time_).roughly() * soup_.ports.total_rate() < kWorthwhile || soup_.head_watcher != nullptr)
-    return;
-  switch (soup_.ports.rated_slots()) {
-    case 2: run_small_network<2>(last, horizon); break;
-    case 4: run_small_network<4>(last, horizon); break;
-    case SumTree::kFew: run_small_network<SumTree::kFew>(last, horizon); break;
-    default: break;
-  }
-}
-
 // Lets time pass and takes a step, and goes on for as long as the steps are reactions. Returns false if no
 // step comes by `until`.
 [[gnu::noinline]] bool Machine::run_later(std::uint64_t last, Time until) {
   do {
     const Ports::Pick pick = pick_later(until);
     if (pick.port == kNone) return false;
-    if (observer != nullptr || !kinetics_.react(*program_, heap(), soup_, pick, random_)) {
+    const bool needs_code = observer != nullptr && !observer->hears_only_ends;
+    if (needs_code || !kinetics_.react(*program_, heap(), soup_, pick, random_)) {
       take_on(pick.port);
       break;
     }
     random_ = random_.stream(++steps_);
-    run_reactions(last, until);
+    if (observer != nullptr) {
+      observer->stepped();
+    } else if (soup_.ports.rated_slots() <= SumTree::kFew) {
+      run_reactions(last, until, nullptr);
+    }
   } while (steps_ < last);
   return true;
 }

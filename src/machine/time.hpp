@@ -6,6 +6,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "machine/random.hpp"
+
 namespace nupi {
 
 struct Time {
@@ -47,6 +49,11 @@ struct Time {
       return static_cast<double>(billionths) / kBillion;
     }
     return static_cast<double>(units) + static_cast<double>(parts) / static_cast<double>(kParts);
+  }
+
+  // When the next step comes, at this rate.
+  [[nodiscard, gnu::always_inline]] Time after_a_wait(double rate, Random& random) const {
+    return *this + real(random.exponential() / rate);
   }
 
   [[nodiscard]] double roughly() const {

@@ -22,33 +22,34 @@ std::size_t earliest_sibling(std::span<const Timers::Timer> heap, std::size_t fi
 
 }  // namespace
 
-void Timers::add(Frames& frames, Timer timer) {
-  heap_.push_back(timer);
-  settle(frames, heap_.size() - 1, timer);
+void Timers::add(Frames& frames, Time deadline, Party party) {
+  heap_.extend(1);
+  settle(frames, heap_.size() - 1, deadline, party);
 }
 
 void Timers::remove(Frames& frames, std::uint32_t position) {
   const Timer last = heap_.pop_back();
-  if (position < heap_.size()) settle(frames, position, last);
+  if (position < heap_.size()) settle(frames, position, last.deadline, last.party);
 }
 
-// Moves the hole at `position` up or down to where the timer belongs.
-void Timers::settle(Frames& frames, std::size_t position, Timer timer) {
+// Moves the hole at `position` up or down to where the timer belongs. That comes apart, to be passed in
+// registers.
+void Timers::settle(Frames& frames, std::size_t position, Time deadline, Party party) {
   const auto fill = [&](const Timer& with) {
     heap_[position] = with;
     frames.offer(with.party) = {Offer::kTimer, static_cast<std::uint32_t>(position)};
   };
-  while (position > 0 && timer.deadline.precedes(heap_[(position - 1) / kWidth].deadline)) {
+  while (position > 0 && deadline.precedes(heap_[(position - 1) / kWidth].deadline)) {
     fill(heap_[(position - 1) / kWidth]);
     position = (position - 1) / kWidth;
   }
   while (kWidth * position + 1 < heap_.size()) {
     const std::size_t earliest = earliest_sibling(all(), kWidth * position + 1);
-    if (!heap_[earliest].deadline.precedes(timer.deadline)) break;
+    if (!heap_[earliest].deadline.precedes(deadline)) break;
     fill(heap_[earliest]);
     position = earliest;
   }
-  fill(timer);
+  fill({deadline, party});
 }
 
 }  // namespace nupi

@@ -18,11 +18,11 @@ class Timers {
   // By the position in a timer's Offer.
   [[nodiscard]] std::span<const Timer> all() const { return {heap_.begin(), heap_.end()}; }
 
-  void add(Frames& frames, Timer timer);
+  void add(Frames& frames, Time deadline, Party party);
   void remove(Frames& frames, std::uint32_t position);
 
  private:
-  void settle(Frames& frames, std::size_t position, Timer timer);
+  void settle(Frames& frames, std::size_t position, Time deadline, Party party);
 
   Buffer<Timer> heap_;
 };

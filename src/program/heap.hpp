@@ -102,6 +102,7 @@ class Heap {
     std::uint32_t link = 0;  // A Symbol, or the object that holds the base and the index.
     NameKind kind = NameKind::Unused;
     bool marked = false;
+    std::uint16_t padding = 0;  // Else GCC copies 14 bytes in overlapping pieces, which stalls.
   };
 
   enum class Shape : std::uint8_t { List, LongList, LargeWhole, Indexed };
@@ -167,8 +168,7 @@ class Heap {
   Store& store(Arena::Handle handle) { return *objects_.at<Store>(handle); }
 
   NameId add_name(Name name) {
-    if (unused_names_.empty()) return append_name(name);
-    const NameId id = unused_names_.pop_back();
+    const NameId id = unused_names_.empty() ? append_name({}) : unused_names_.pop_back();
     names_[id] = name;
     return id;
   }

@@ -10,14 +10,34 @@ namespace {
 
 constexpr std::uint64_t kBase = 0xD6E8FEB86659FD95ULL;
 
-constexpr std::uint64_t raised(std::uint64_t base, std::uint64_t exponent) {
-  std::uint64_t result = 1;
-  for (; exponent > 0; exponent /= 2, base *= base) result *= exponent % 2 == 1 ? base : 1;
-  return result;
-}
+// By Newton's method, which doubles the bits that are right.
+constexpr std::uint64_t kInverseBase = [] {
+  std::uint64_t inverse = kBase;
+  while (kBase * inverse != 1) inverse *= 2 - kBase * inverse;
+  return inverse;
+}();
 
-constexpr std::uint64_t kInverseBase = raised(kBase, (std::uint64_t{1} << 63U) - 1);
-static_assert(kBase * kInverseBase == 1);
+// The powers of one base, for any length of a list: a factor for each byte of the exponent.
+class Powers {
+ public:
+  constexpr explicit Powers(std::uint64_t base) {
+    for (auto& factors : factors_) {
+      std::uint64_t power = 1;
+      for (std::uint64_t& factor : factors) factor = std::exchange(power, power * base);
+      base = power;
+    }
+  }
+  std::uint64_t operator[](std::size_t exponent) const {
+    std::uint64_t power = 1;
+    for (std::size_t i = 0; i < factors_.size(); ++i) power *= factors_[i][exponent >> (8 * i) & 0xFFU];
+    return power;
+  }
+
+ private:
+  std::array<std::array<std::uint64_t, 256>, 4> factors_{};
+};
+constexpr Powers kPowers(kBase);
+constexpr Powers kInversePowers(kInverseBase);
 
 std::uint64_t rolling_hash(std::span<const Value> items) {
   std::uint64_t hash = 0;
@@ -44,8 +64,8 @@ Value Heap::slice(Value whole, std::size_t first, std::size_t count) {
   const std::span<const Value> front = all.first(first);
   const std::span<const Value> back = all.subspan(first + count);
   Window part = window(whole.id());
-  part.hash -= rolling_hash(front) + rolling_hash(back) * raised(kBase, first + count);
-  part.hash *= raised(kInverseBase, first);
+  part.hash -= rolling_hash(front) + rolling_hash(back) * kPowers[first + count];
+  part.hash *= kInversePowers[first];
   if (const Arena::Handle known = find_long(kept, part.hash)) return Value::tagged(Value::Tag::List, known);
   const std::uint64_t newest = serial(whole);
   const bool keeps_newest = std::max(newest_in(front), newest_in(back)) < newest;
@@ -64,8 +84,8 @@ Value Heap::join(Value left, Value right) {
   if (items(longer).size() < kLongList) return copy_of(front, back);
 
   Window joined = window(longer.id());
-  joined.hash = appends ? joined.hash + rolling_hash(back) * raised(kBase, front.size())
-                        : rolling_hash(front) + joined.hash * raised(kBase, front.size());
+  joined.hash = appends ? joined.hash + rolling_hash(back) * kPowers[front.size()]
+                        : rolling_hash(front) + joined.hash * kPowers[front.size()];
   const Store& old = store(joined.store);
   std::size_t first = header(longer.id()).link;
   if (appends && first + front.size() == old.end && first + count <= joined.store + old.words) {

@@ -5,6 +5,13 @@ namespace {
 
 constexpr Word kAny = marked(Mark::Hole, 0);
 constexpr Word kCapture = marked(Mark::Hole, 1);
+constexpr Word kKey = marked(Mark::Hole, 2);
+
+bool is_keyed(Word word) {
+  return !has_mark(word, Mark::List) && !has_mark(word, Mark::Indexed) && !has_mark(word, Mark::Hole);
+}
+
+Value mixed(Value key, Word word) { return Value::from_bits(key.bits() * 0x9E3779B97F4A7C15ULL + word); }
 
 bool names_definition(const Expr& atom) {
   return atom.kind == ExprKind::At || atom.kind == ExprKind::Entered;
@@ -43,6 +50,8 @@ bool match(const Heap& heap, Value value, const Word*& next, Value* captured) {
     const Word word = *next++;
     if (word == kCapture) {
       if (captured != nullptr) *captured = value;
+    } else if (word == kKey) {
+      if (captured != nullptr) *captured = mixed(*captured, value.bits());
     } else if (has_mark(word, Mark::Indexed)) {
       if (!value.is_name() || heap.kind(value.id()) != Heap::NameKind::Indexed) return false;
       rest.insert(rest.end(), {heap.index(value.id()), Value::name(heap.base(value.id()))});
@@ -118,8 +127,8 @@ Pattern::Pattern(const Terms& terms, ExprId atom, const Heap& heap,
   arity_ = parts.size();
 }
 
-bool Pattern::matches(const Heap& heap, std::span<const Value> arguments) const {
-  return arity_ == 0 || match_all(heap, arguments, values_.data(), nullptr);
+bool Pattern::matches(const Heap& heap, std::span<const Value> arguments, Value* captured) const {
+  return arity_ == 0 || match_all(heap, arguments, values_.data(), captured);
 }
 
 bool Pattern::matches(const Heap& heap, NameId channel, std::span<const Value> message,
@@ -129,9 +138,29 @@ bool Pattern::matches(const Heap& heap, NameId channel, std::span<const Value> m
          match_all(heap, message, values_.data(), captured);
 }
 
-bool Pattern::matches_channel(const Heap& heap, NameId channel, std::size_t arity) const {
+bool Pattern::matches_channel(const Heap& heap, NameId channel, std::size_t arity, Value* captured) const {
   const Word* next = channel_.data();
-  return arity == arity_ && match(heap, Value::name(channel), next, nullptr);
+  return arity == arity_ && match(heap, Value::name(channel), next, captured);
+}
+
+Pattern Pattern::outline() const {
+  Pattern outline = *this;
+  for (Words* words : {&outline.channel_, &outline.values_})
+    for_each_word(*words, [](Word& word) { word = is_keyed(word) ? kKey : word == kCapture ? kAny : word; });
+  return outline;
+}
+
+Value Pattern::key() const {
+  Value key;
+  for (const Words* words : {&channel_, &values_})
+    for_each_word(*words, [&](Word word) { key = is_keyed(word) ? mixed(key, word) : key; });
+  return key;
+}
+
+Pattern Pattern::without_values() const {
+  Pattern pattern = *this;
+  pattern.values_.clear();
+  return pattern;
 }
 
 bool Pattern::takes_any_values() const {

@@ -26,13 +26,22 @@ class Pattern {
           BinderId captured = kNone);
 
   // For `at` and `entered`.
-  [[nodiscard]] bool matches(const Heap& heap, std::span<const Value> arguments) const;
+  [[nodiscard]] bool matches(const Heap& heap, std::span<const Value> arguments,
+                             Value* captured = nullptr) const;
   // For `did` and `can`. The caller checks that the channel is visible: Machine::is_visible.
   [[nodiscard]] bool matches(const Heap& heap, NameId channel, std::span<const Value> message,
                              Value* captured = nullptr) const;
-  [[nodiscard]] bool matches_channel(const Heap& heap, NameId channel, std::size_t arity) const;
+  [[nodiscard]] bool matches_channel(const Heap& heap, NameId channel, std::size_t arity,
+                                     Value* captured = nullptr) const;
   // Whether every argument or value is a wildcard.
   [[nodiscard]] bool takes_any_values() const;
+
+  // Patterns that differ only in their numbers, names and texts have one outline. That matches whatever they
+  // do, and as it does so it turns a captured 0 into the key that a matching pattern must have.
+  [[nodiscard]] Pattern outline() const;
+  [[nodiscard]] Value key() const;
+  // Good only for `matches_channel`.
+  [[nodiscard]] Pattern without_values() const;
 
   auto operator<=>(const Pattern&) const = default;
 

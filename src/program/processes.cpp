@@ -3,8 +3,6 @@
 #include <numeric>
 #include <ranges>
 
-#include "program/sites.hpp"
-
 namespace nupi {
 namespace {
 
@@ -48,7 +46,7 @@ class ProcessCompiler {
     for (Branch& branch : std::span(program_.branches).subspan(site.branches.first, site.branches.size)) {
       branch.entry = out_.begin_block(declaration, program_.variables_of(site));
       const Process& prefix = terms_.processes[branch.prefix];
-      recurrence_ = branch.stays && site.kind != SiteKind::Server ? last_part(terms_, prefix.next) : kNone;
+      recurrence_ = branch.recurrence;
       continuation(prefix);
       if (site.simple) site.entry = branch.entry;
     }
@@ -162,10 +160,7 @@ class ProcessCompiler {
       }
       case ProcessKind::ParOver:
       case ProcessKind::SumOver: repeat(term, chain); break;
-      case ProcessKind::Parallel:
-        if (!chain.tail || may_be_branch_) out_.emit({Op::Split}, term.span);
-        for (const ProcessId part : parts.first(parts.size() - 1)) process(part, false);
-        return parts.back();
+      case ProcessKind::Parallel: return parallel(term, chain);
       case ProcessKind::Choice:
         out_.emit({Op::BeginChoice}, term.span);
         for (const ProcessId part : parts) {
@@ -180,6 +175,22 @@ class ProcessCompiler {
       default: throw std::logic_error("a process was not resolved");
     }
     return term.next;
+  }
+
+  // Returns the part that is left. A recurrence comes last, when observers hear that its process has stayed.
+  ProcessId parallel(const Process& term, const Chain& chain) {
+    if (!chain.tail || may_be_branch_) out_.emit({Op::Split}, term.span);
+    ProcessId last = kNone;
+    bool recurs = false;
+    for (const ProcessId part : terms_.ids(term.parts)) {
+      recurs |= part == recurrence_;
+      if (part == recurrence_) continue;
+      if (last != kNone) process(last, false);
+      last = part;
+    }
+    if (!recurs || !announced_[terms_.processes[recurrence_].target]) return last;
+    process(last, false);
+    return recurrence_;
   }
 
   void call(ProcessId id, Chain& chain) {

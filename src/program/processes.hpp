@@ -1,6 +1,7 @@
 // Code for processes.
 #pragma once
 
+#include "program/compile.hpp"
 #include "program/expressions.hpp"
 
 namespace nupi {

@@ -22,12 +22,13 @@ enum class BranchKind : std::uint8_t { Output, Input, Tau, RatedTau, After, Draw
 struct Branch {
   BranchKind kind = BranchKind::Tau;
   // The process is the same after this branch as before, so it keeps its frame and its offers. That holds for
-  // a server, and where the branch ends by calling its own definition with the same arguments.
+  // a server, and where one of the parts that follow is a `recurrence`.
   bool stays = false;
   std::uint32_t arity = 0;  // Of an input or an output.
   // Expects the site's variables in its first registers, then the values received.
   Address entry = 0;
   ProcessId prefix = kNone;
+  ProcessId recurrence = kNone;  // A call of its own definition with the same arguments, which is left out.
   // At a uniform site, if all that the branch does is to start processes at other such sites: those sites, in
   // Program::yields. Between crowds it is then a chemical reaction, and needs no code.
   std::optional<Slice> yields;

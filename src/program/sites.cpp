@@ -154,9 +154,10 @@ class SiteFinder {
     for (const ProcessId prefix : prefixes) {
       const Process& term = terms_.processes[prefix];
       const BranchKind kind = branch_kind(term);
-      Branch branch{.kind = kind,
-                    .stays = site.kind == SiteKind::Server || (steady && recurs(site, term)),
-                    .prefix = prefix};
+      const bool serves = site.kind == SiteKind::Server;
+      Branch branch{.kind = kind, .prefix = prefix};
+      if (steady && !serves) branch.recurrence = find_recurrence(site, term);
+      branch.stays = serves || branch.recurrence != kNone;
       if (kind == BranchKind::Input) {
         branch.arity = term.binders.size;
         site.inputs |= 1U << (program_.branches.size() - site.branches.first);
@@ -177,15 +178,26 @@ class SiteFinder {
                     terms_.processes[terms_.processes[prefixes[0]].next].kind == ProcessKind::Nil;
   }
 
-  [[nodiscard]] bool recurs(const Site& site, const Process& prefix) const {
+  // The parallel parts that follow a prefix.
+  [[nodiscard]] std::span<const ProcessId> parts_after(const Process& prefix) const {
+    const Process& next = terms_.processes[prefix.next];
+    return next.kind == ProcessKind::Parallel ? terms_.ids(next.parts) : std::span(&prefix.next, 1);
+  }
+
+  [[nodiscard]] ProcessId find_recurrence(const Site& site, const Process& prefix) const {
     const Definition& definition = model_.definitions[site.definition];
-    const Process& call = terms_.processes[last_part(terms_, prefix.next)];
-    return definition.body == site.term && call.kind == ProcessKind::Call && call.target == site.definition &&
-           std::ranges::equal(terms_.ids(call.arguments), terms_.ids(definition.parameters),
-                              [&](ExprId argument, BinderId parameter) {
-                                return terms_.exprs[argument].kind == ExprKind::Variable &&
-                                       terms_.exprs[argument].target == parameter;
-                              });
+    if (definition.body != site.term) return kNone;
+    const auto passes_on = [&](ExprId argument, BinderId parameter) {
+      return terms_.exprs[argument].kind == ExprKind::Variable && terms_.exprs[argument].target == parameter;
+    };
+    ProcessId found = kNone;
+    for (const ProcessId part : parts_after(prefix)) {
+      const Process& call = terms_.processes[part];
+      if (call.kind == ProcessKind::Call && call.target == site.definition &&
+          std::ranges::equal(terms_.ids(call.arguments), terms_.ids(definition.parameters), passes_on))
+        found = part;
+    }
+    return found;
   }
 
   [[nodiscard]] bool might_meet(const Branch& output, const Branch& input) const {
@@ -263,12 +275,9 @@ class SiteFinder {
     for (Branch& branch : std::span(program_.branches).subspan(site.branches.first, site.branches.size)) {
       const Process& prefix = terms_.processes[branch.prefix];
       if (branch.arity > 0 || branch.kind == BranchKind::Draw || site.is_match) continue;
-      const Process& next = terms_.processes[prefix.next];
-      auto parts = next.kind == ProcessKind::Parallel ? terms_.ids(next.parts) : std::span(&prefix.next, 1);
-      if (branch.stays) parts = parts.first(parts.size() - 1);
-
       const std::size_t first = program_.yields.size();
-      if (std::ranges::all_of(parts, [&](ProcessId part) { return add_yield(part); })) {
+      if (std::ranges::all_of(parts_after(prefix),
+                              [&](ProcessId part) { return part == branch.recurrence || add_yield(part); })) {
         branch.yields = {static_cast<std::uint32_t>(first),
                          static_cast<std::uint32_t>(program_.yields.size() - first)};
       } else {
@@ -321,11 +330,6 @@ class SiteFinder {
 };
 
 }  // namespace
-
-ProcessId last_part(const Terms& terms, ProcessId id) {
-  const Process& term = terms.processes[id];
-  return term.kind == ProcessKind::Parallel ? terms.ids(term.parts).back() : id;
-}
 
 std::vector<SiteId> find_sites(Program& program, const CompileOptions& options) {
   return SiteFinder(program, options).run();

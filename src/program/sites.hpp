@@ -5,9 +5,6 @@
 
 namespace nupi {
 
-// The last of parallel parts, or else the term itself.
-ProcessId last_part(const Terms& terms, ProcessId id);
-
 // Fills in the program's sites, branches and variables, all but their entries, and what Main can reach.
 // Returns the site that each term starts, or kNone. A Sequel is filed under its `;`.
 std::vector<SiteId> find_sites(Program& program, const CompileOptions& options);

@@ -91,31 +91,13 @@ TEST_CASE("the quick ways to take a step give the run that the general way does"
   check_same_as_straight(watched);
 }
 
-// Four species whose steps are mostly reactions. Some share a rate or a channel, or meet their own kind.
-std::string random_network(std::uint64_t seed) {
-  Random random(seed);
-  const auto one_of = [&](std::initializer_list<std::string_view> texts) {
-    return std::string(texts.begin()[random.below(texts.size())]);
-  };
-  const auto species = [&] { return one_of({"A", "B", "C", "D"}); };
-  std::string text = "chan a @ 0.25\nchan b @ 0.5\ndef Main = par i in 1..3: (A | B | C | D)\n";
-  for (const char* name : {"A", "B", "C", "D"}) {
-    text.append("def ").append(name).append(" = tau@0.05.print<\"").append(name).append("\">");
-    for (std::uint64_t branch = random.below(3) + 1; branch > 0; --branch) {
-      text += " + " + one_of({"a<>", "a()", "b<>", "b()", "tau@1", "tau@2", "tau@0"});
-      text += ".(" + species();
-      text += one_of({"", "", " | 0", " | A", " | D", " | tau.B"}) + ")";
-    }
-    text += "\n";
-  }
-  return text;
-}
-
 TEST_CASE("reactions give the run that their code would") {
   for (std::uint32_t seed = 0; seed < kModels; ++seed) {
     const std::string text = random_network(seed);
     INFO(text);
-    CHECK(story(text, seed, straight) == story(text, seed, watched));
+    const std::string expected = story(text, seed, watched);
+    CHECK(story(text, seed, straight) == expected);
+    CHECK(story(text, seed, [](Machine& machine) { return stepwise(machine, [](Machine&) {}); }) == expected);
   }
 }
 

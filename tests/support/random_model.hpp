@@ -11,4 +11,8 @@ namespace nupi::test {
 // The same seed gives the same text on every system.
 std::string random_model(std::uint32_t seed);
 
+// Species A, B, C and D, whose steps are mostly reactions, on one to ten rated ports. Some share a rate or a
+// channel, or meet their own kind. Timers, instant steps and single processes may come between.
+std::string random_network(std::uint32_t seed);
+
 }  // namespace nupi::test
