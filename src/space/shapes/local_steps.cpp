@@ -4,6 +4,7 @@
 
 #include "machine/draws.hpp"
 #include "machine/restorer.hpp"
+#include "space/shapes/shape_words.hpp"
 #include "stepper/moves.hpp"
 
 namespace nupi {
@@ -32,7 +33,8 @@ LocalSteps::LocalSteps(Universe& universe, Shapes& shapes, Labelling labelling)
       sweeper_(shapes),
       empty_(universe.new_machine()),
       machine_(empty_),
-      watcher_(universe, &map_, labelling) {}
+      watcher_(universe, &map_, labelling),
+      continuations_(machine_, map_, universe.most_words()) {}
 
 void LocalSteps::forget() {
   outcomes_.clear();
@@ -78,6 +80,60 @@ Outcome LocalSteps::read_outcome() {
   return outcome;
 }
 
+template <class WorkOut>
+const Outcome& LocalSteps::remembered(const WorkOut& work_out) {
+  if (const auto found = by_key_.find(key_); found != by_key_.end()) return *found->second;
+  Words key = key_;  // The work may remember more.
+  const Outcome& outcome = outcomes_.emplace_back(work_out());
+  by_key_.emplace(std::move(key), &outcome);
+  return outcome;
+}
+
+// `given` is what a draw or the environment gives the actor. Only wide choices repay a look at continuations.
+template <class Take>
+Outcome LocalSteps::outcome_of(const Step& step, std::span<const Value> given, const Take& take) {
+  const auto work_out = [&] {
+    watcher_.listen(machine_);
+    take();
+    return read_outcome();
+  };
+  const Soup& soup = machine_.soup();
+  if (!shapes_.has_met_wide_choice() || soup.tentative(step.actor.frame) ||
+      (step.has_partner() && soup.tentative(step.partner.frame))) {
+    return work_out();
+  }
+
+  watcher_.listen(machine_);
+  watcher_.stepping(step);
+  if (soup.frames.branch(step.actor).kind == BranchKind::Output) {
+    const std::span<const Value> message = machine_.preview(step.actor);
+    watcher_.sent(machine_.channel_of(step.port), message);
+    if (step.has_partner()) given = message;
+  } else if (distribution_of(machine_, step.actor)) {
+    machine_.preview(step.actor);
+  }
+  if (!watcher_.comparisons.empty()) return work_out();
+
+  const std::vector<WatchId> events = watcher_.events();
+  key_ = {UINT64_MAX, map_.size(), events.size(), given.size()};
+  key_.insert(key_.end(), events.begin(), events.end());
+  write_time(key_, machine_.time());
+  for (const Value value : given) continuations_.append(value, key_);
+  continuations_.append(step.actor, key_);
+  if (step.has_partner()) continuations_.append(step.partner, key_);
+  const LabelId label = watcher_.label();
+  Words message = watcher_.message;
+  Outcome outcome = remembered(work_out);
+  outcome.label = label;
+  outcome.message = std::move(message);
+  return outcome;
+}
+
+Outcome LocalSteps::take(const Step& step, std::optional<Value> drawn) {
+  return outcome_of(step, drawn ? std::span(&*drawn, 1) : std::span<Value>(),
+                    [&] { machine_.take(step, drawn); });
+}
+
 std::vector<Step> LocalSteps::steps_of_machine(Speed speed) const {
   const Soup& soup = machine_.soup();
   std::vector<Step> steps;
@@ -119,36 +175,25 @@ void LocalSteps::take_each_step(Speed speed, std::vector<Outcome>& found) {
   const std::vector<Step> steps = steps_of_machine(speed);
   if (steps.empty()) return;
   if (steps.size() == 1 && !distribution_of(machine_, steps[0].actor)) {
-    machine_.take(steps[0]);
-    found.push_back(read_outcome());
+    found.push_back(take(steps[0]));
     return;
   }
 
   // Steps and drawn values hold for copies of the machine that they were found on.
   Machine loaded = machine_;
   const NameMap names = map_;
-  const auto take = [&](const Step& step, std::optional<Value> drawn) {
+  const auto take_on_copy = [&](const Step& step, std::optional<Value> drawn) {
     machine_ = loaded;
     map_ = names;
-    watcher_.listen(machine_);
-    machine_.take(step, drawn);
-    found.push_back(read_outcome());
+    found.push_back(take(step, drawn));
   };
   for (const Step& step : steps) {
     if (const auto distribution = distribution_of(loaded, step.actor)) {
-      for (const Value value : values_of_draw(loaded, step.actor, *distribution)) take(step, value);
+      for (const Value value : values_of_draw(loaded, step.actor, *distribution)) take_on_copy(step, value);
     } else {
-      take(step, std::nullopt);
+      take_on_copy(step, std::nullopt);
     }
   }
-}
-
-template <class WorkOut>
-const Outcome& LocalSteps::remembered(const WorkOut& work_out) {
-  if (const auto found = by_key_.find(key_); found != by_key_.end()) return *found->second;
-  const Outcome& outcome = outcomes_.emplace_back(work_out());
-  by_key_.emplace(key_, &outcome);
-  return outcome;
 }
 
 const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& output, const Shape& receiver,
@@ -161,8 +206,7 @@ const Outcome& LocalSteps::together(const Shape& sender, const ShapeOffer& outpu
     reset(sender.header.holes);
     const Party actor{add(sender, holes_, output.process), output.branch};
     const Party partner{add(receiver, receiver_names, input.process), input.branch};
-    machine_.take({machine_.soup().frames.offer(actor).port, actor, partner});
-    return read_outcome();
+    return take({machine_.soup().frames.offer(actor).port, actor, partner});
   });
 }
 
@@ -180,15 +224,12 @@ const Outcome& LocalSteps::with_environment(const Shape& shape, const ShapeOffer
   const auto work_out = [&] {
     reset(shape.header.holes);
     const Party party{add(shape, holes_, offer.process), offer.branch};
-    if (offer.side == Senders) {
-      machine_.take({machine_.soup().frames.offer(party).port, party});
-      return read_outcome();
-    }
+    const Step step{machine_.soup().frames.offer(party).port, party};
+    if (offer.side == Senders) return take(step);
     std::vector<Value> values;
     for (const Word* next = message.data(); next != std::to_address(message.end());)
       values.push_back(unflatten(machine_.heap(), next, [&](std::uint32_t hole) { return name_for(hole); }));
-    machine_.receive(party, values);
-    return read_outcome();
+    return outcome_of(step, values, [&] { machine_.receive(party, values); });
   };
   if (!recurs) return passing_ = work_out();
   key_ = {Word{shape.id} << 32U | static_cast<Word>(&offer - shape.offers.data()), UINT64_MAX};

@@ -2,6 +2,7 @@
 // search and the simulator cannot disagree about what a step does.
 #pragma once
 
+#include "space/shapes/continuations.hpp"
 #include "space/shapes/event_watcher.hpp"
 #include "space/shapes/sweeper.hpp"
 
@@ -46,6 +47,9 @@ class LocalSteps {
   NameId name_for(std::uint32_t number);
   Frame add(const Shape& shape, std::span<const std::uint32_t> names, std::uint32_t process);
   Outcome read_outcome();
+  template <class Take>
+  Outcome outcome_of(const Step& step, std::span<const Value> given, const Take& take);
+  Outcome take(const Step& step, std::optional<Value> drawn = {});
   template <class WorkOut>
   const Outcome& remembered(const WorkOut& work_out);
 
@@ -61,6 +65,7 @@ class LocalSteps {
   Machine machine_;
   NameMap map_;
   EventWatcher watcher_;
+  Continuations continuations_;
   ShapeCode code_;
   std::vector<Frame> frames_;
   std::vector<std::uint32_t> holes_;

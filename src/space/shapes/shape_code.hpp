@@ -45,6 +45,10 @@ struct ShapeCode {
   void open_holes(std::vector<std::uint32_t>& names);
 };
 
+// Lists share their parts and words do not, so a value may be far larger written out than it is in a machine.
+// This throws std::bad_alloc if it needs more than so many.
+void check_room(const Heap& heap, Value value, std::size_t words);
+
 // Orders processes by their site, and then by a hash of their variables that no renaming changes.
 std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words = SIZE_MAX);
 

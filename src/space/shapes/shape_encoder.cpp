@@ -6,19 +6,6 @@
 namespace nupi {
 namespace {
 
-// Lists share their parts and words do not, so a value may be far larger written out than it is in a machine.
-void check_room(const Heap& heap, Value value, std::size_t words) {
-  if (!value.is_list()) return;
-  thread_local std::vector<Value> lists;
-  for (lists.assign(1, value); !lists.empty();) {
-    const auto items = heap.items(lists.back());
-    lists.pop_back();
-    if (items.size() > words) throw std::bad_alloc();
-    words -= items.size();
-    std::ranges::copy_if(items, std::back_inserter(lists), [](Value item) { return item.is_list(); });
-  }
-}
-
 // Where a number is in a list, counted from `first`. It is appended if it is not there.
 std::uint32_t place_of(std::uint32_t number, std::vector<std::uint32_t>& list, std::size_t first,
                        std::vector<std::uint32_t>& places) {
@@ -162,6 +149,18 @@ class Encoder {
 };
 
 }  // namespace
+
+void check_room(const Heap& heap, Value value, std::size_t words) {
+  if (!value.is_list()) return;
+  thread_local std::vector<Value> lists;
+  for (lists.assign(1, value); !lists.empty();) {
+    const auto items = heap.items(lists.back());
+    lists.pop_back();
+    if (items.size() > words) throw std::bad_alloc();
+    words -= items.size();
+    std::ranges::copy_if(items, std::back_inserter(lists), [](Value item) { return item.is_list(); });
+  }
+}
 
 std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words) {
   thread_local Words words;

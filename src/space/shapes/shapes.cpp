@@ -87,6 +87,7 @@ void Shapes::study(Shape& shape) {
   restore_shape(machine_, code_, holes_, map_, frames_);
 
   shape.alternatives = code_.alternatives(*universe_.program);
+  has_met_wide_choice_ |= shape.alternatives.size() >= kWideChoice;
 
   const Soup& soup = machine_.soup();
   const Part whole =

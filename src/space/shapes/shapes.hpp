@@ -34,10 +34,12 @@ class Shapes {
     return allowance_.is_spent(known_.size() + outcomes, 4 * particles);
   }
   [[nodiscard]] bool has_met_loose() const { return has_met_loose_; }
+  [[nodiscard]] bool has_met_wide_choice() const { return has_met_wide_choice_; }
   void forget();
 
  private:
   static constexpr std::size_t kListed = 4096;
+  static constexpr std::size_t kWideChoice = 24;
 
   const Shape& find(ShapeId id);
   void study(Shape& shape);
@@ -47,6 +49,7 @@ class Shapes {
   Universe& universe_;
   Allowance allowance_{1U << 11U, 1U << 17U};
   bool has_met_loose_ = false;
+  bool has_met_wide_choice_ = false;
   std::deque<Shape> known_;
   std::vector<const Shape*> listed_;
   boost::unordered_flat_map<ShapeId, const Shape*> unlisted_;
