@@ -89,8 +89,8 @@ Census take_census(const Search& search, StateId first, StateId last) {
   for (std::uint64_t state = first; state < last && sites.size() < kMostShapes;
        state += (last - first) / kSample + 1) {
     std::map<SiteId, std::uint64_t> counts;
-    for (const auto& [molecule, copies] : expander.members_of(search.table()[static_cast<StateId>(state)])) {
-      for (const Particle& particle : molecule->particles.items) {
+    const auto count_molecule = [&](const Particles& molecule, std::uint32_t copies) {
+      for (const Particle& particle : molecule.items) {
         if (!has_site(*particle.shape)) continue;
         const auto [known, is_new] = sites.try_emplace(particle.shape->id);
         if (is_new) {
@@ -102,7 +102,8 @@ Census take_census(const Search& search, StateId first, StateId last) {
         }
         counts[known->second] += std::uint64_t{copies} * particle.copies;
       }
-    }
+    };
+    expander.for_each_molecule(search.table()[static_cast<StateId>(state)], count_molecule);
     for (const auto& [site, count] : counts) census.most[site] = std::max(census.most[site], count);
   }
   return census;
@@ -138,11 +139,12 @@ GraphView view_of(const Search& search) {
                                                                                         bool described) {
     Particles all;
     bool at_rest = true;
-    for (const auto& [molecule, copies] : expander->members_of(search.table()[state])) {
-      if (described) all.append_copies(molecule->particles, copies);
-      at_rest &= molecule->at_rest;
-    }
+    const auto add = [&](const Particles& molecule, std::uint32_t copies) {
+      if (described) all.append_copies(molecule, copies);
+      at_rest &= molecule.at_rest();
+    };
     const auto targets = search.edges().from(state);
+    if (described || targets.empty()) expander->for_each_molecule(search.table()[state], add);
     return GraphView::Node{
         described ? particles_text(search.universe(), all) : "", targets.empty() && !at_rest,
         std::ranges::any_of(targets, [&](StateId target) { return target >= search.expanded(); })};

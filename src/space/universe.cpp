@@ -9,9 +9,12 @@ Universe::Universe(std::shared_ptr<const Program> compiled, std::vector<Watch> w
       untimed(is_untimed),
       limits(machine_limits),
       clocked(program->reads_now && !untimed),
+      has_agendas(!untimed && !clocked &&
+                  std::ranges::count(program->branches, BranchKind::After, &Branch::kind) > 0),
       has_events(std::ranges::any_of(watches, &Watch::is_event)) {
   labels.intern(std::as_bytes(std::span(std::string_view("tau"))));
   rests.intern(Interner::Bytes());
+  agendas.intern(Interner::Bytes());
 }
 
 Machine Universe::new_machine() const {
@@ -26,11 +29,11 @@ std::string_view Universe::label(LabelId id) const {
 
 std::size_t Universe::bytes() const {
   return shapes.bytes() + channels.bytes() + labels.bytes() + wirings.bytes() + molecules.bytes() +
-         rests.bytes();
+         rests.bytes() + agendas.bytes();
 }
 
 void Universe::tidy() {
-  for (Interner* table : {&shapes, &channels, &labels, &wirings, &molecules, &rests}) table->tidy();
+  for (Interner* table : {&shapes, &channels, &labels, &wirings, &molecules, &rests, &agendas}) table->tidy();
 }
 
 }  // namespace nupi

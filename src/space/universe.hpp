@@ -45,6 +45,7 @@ struct Universe {
   bool untimed;
   Limits limits;
   bool clocked;                   // The clock is part of the state.
+  bool has_agendas;               // A state may have one. See agenda.hpp.
   bool has_events;                // The watched events of the step that led to a state are part of it.
   bool stops_at_watches = false;  // A state in which a watch holds has no successors.
   Coverage* coverage = nullptr;
@@ -55,6 +56,7 @@ struct Universe {
   Interner wirings;
   Interner molecules;
   Interner rests;
+  Interner agendas;
 
   // One state can have millions of successors, so the work on it calls `poll`, which now and then calls this.
   // It throws if the work must stop.

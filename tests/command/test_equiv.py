@@ -39,6 +39,15 @@ STRONG = [
     ("((new z) z<>) ; b<>", "0", "yyy"),
     ("draw v ~ bernoulli(0.5).a<v>", "tau.a<true> + tau.a<false>", "yyy"),
     ("a(x).if x = b then c<>", "a(x).[b = x]c<>", "yyy"),
+    # What sleeps behind a known name wakes, also when that name turns out to be another.
+    ("a(x).(new y)(x().y<> | y().c<>)", "a(x).x().tau.c<>", "yyy"),
+    ("a(x).(new y)(x().y<> | y().c<> | b<>)", "a(x).(x().tau.c<> | b<>)", "yyy"),
+    ("a(x).(new y)(x().y<> | y().c<> | b<>)", "a(x).(x().tau.d<> | b<>)", "nnn"),
+    ("(new x) a<x>.((new y)(x<y> | y().c<>) ; d<>)", "(new x) a<x>.(new y) x<y>.y().c<>.d<>", "yyy"),
+    # The branches of a wide choice that go on alike still differ in what they send and compare.
+    ("sum i in 1..30: a<i>.b<>", "sum i in 1..30: a<31 - i>.b<>", "yyy"),
+    ("sum i in 1..30: a<i>.b<>", "sum i in 1..30: a<min(i, 29)>.b<>", "nnn"),
+    ("sum i in 1..30: a[i](x).b<x>", "sum i in 1..30: a[i](x).b<if i < 30 then x else a>", "nnn"),
 ]
 
 # Two terms, a relation, and the code and the text of the place at which they are refused.

@@ -57,6 +57,20 @@ TEST_CASE("a quantifier that reaches over the arrow makes one constraint for eac
                "EX EG did go[2]<>") == "holds");
 }
 
+TEST_CASE("properties see into a deep stack of processes, and among many timers") {
+  const Verification result = verified(R"(
+    idle def Link(x, y) = x().y<>
+    def Chain(n, x) = if n = 0 then x().print<end> else (new y)(Link(x, y) | Chain(n - 1, y))
+    def Sleeper(i) = after(i).woke<i>
+    def Main = (new x)(after(25.5).x<> | Chain(6, x)) | par i in 1..70: Sleeper(i) | !woke(_).0
+    property links = AG (count(Sleeper) > 45 -> count(Link) = 6)
+    property order = AG (did woke<4> -> count(Sleeper) = 66 and not at Sleeper(3) and at Sleeper(5))
+    property early = AG not did woke<9>)");
+  CHECK(result.findings[0].verdict == Verdict::Holds);
+  CHECK(result.findings[1].verdict == Verdict::Holds);
+  CHECK(result.findings[2].evidence.value().steps.size() == 18);
+}
+
 TEST_CASE("fairness cannot hide a deadlock") {
   const std::string model = "observe go\ndef Main = go<>.Main + tau.(new c) c()\nfairness did go<>";
   CHECK(answer(model, "AG AF did go<>") == "fails");

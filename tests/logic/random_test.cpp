@@ -213,6 +213,19 @@ TEST_CASE(
   CHECK(compared > 80);
 }
 
+TEST_CASE("a wide choice that stands aside changes no verdict and no trace") {
+  for (const std::uint32_t seed : seeds(40)) {
+    const Trial trial(seed);
+    INFO(trial.text);
+    const auto report = [&](const std::string& aside) {
+      const std::string text = trial.text + "def Both = Main | " + aside;
+      const auto model = std::make_shared<const Model>(model_from_text(text, {.main = "Both"}));
+      return report_of(verified(model, {.max_states = kMostStates}, trial.untimed));
+    };
+    CHECK(report("sum i in 1..30: aside[i]()") == report("sum i in 1..2: aside[i]()"));
+  }
+}
+
 TEST_CASE("verdicts and traces are the same on any number of threads") {
   for (const std::uint32_t seed : seeds(12)) {
     // The bystanders make the levels wide enough to share out.

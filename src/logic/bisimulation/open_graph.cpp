@@ -68,14 +68,12 @@ void OpenGraph::add_edges(StateId state) {
 }
 
 bool OpenGraph::is_stuck(StateId state) {
-  return lts_.transitions(state).size == 0 &&
-         !std::ranges::all_of(lts_.states.load(state).particles.items,
-                              [](const Particle& particle) { return particle.shape->at_rest; });
+  return lts_.transitions(state).size == 0 && !lts_.states.load(state).particles.at_rest();
 }
 
 // The known names come first, with the numbers that labels give them.
 std::string OpenGraph::state_text(StateId state) {
-  const OpenStates::Mixture& mixture = lts_.states.load(state);
+  const OpenStates::Mixture mixture = lts_.states.unfolded(state);
   std::vector<std::uint32_t> numbers = mixture.numbers;
   numbers.resize(mixture.particles.name_count, kNone);
   auto count = static_cast<std::uint32_t>(mixture.known.size());

@@ -8,7 +8,7 @@ OpenStates::OpenStates(const Subjects& subjects, Limits limits, std::function<vo
       shapes_(universe_),
       steps_(universe_, shapes_),
       store_(universe_, shapes_),
-      mixer_(steps_, work_.particles) {
+      mixer_(shapes_, steps_, work_.particles) {
   universe_.watchdog = std::move(watchdog);
   for (Word kind = 0; kind < markers_.size(); ++kind)
     markers_[kind] =
@@ -62,6 +62,12 @@ const OpenStates::Mixture& OpenStates::load(StateId state) {
   }
   loaded_ = state;
   return source_;
+}
+
+OpenStates::Mixture OpenStates::unfolded(StateId state) {
+  Mixture mixture = load(state);
+  unfold_all(shapes_, mixture.particles);
+  return mixture;
 }
 
 std::uint32_t OpenStates::add_known(std::uint32_t name, Knowledge knowledge, std::uint32_t number) {
@@ -201,7 +207,8 @@ Transition OpenStates::substitute(StateId state, const Equation& equation,
   return explaining_errors([&] {
     Particles& particles = work_.particles;
     for (std::uint32_t i = 0; i < source_.particles.items.size(); ++i) {
-      if (std::ranges::count(particles.names_of(particles.items[i]), inside.name) > 0) rewrite(i, inside);
+      if (std::ranges::count(particles.names_of(particles.items[i]), inside.name) == 0) continue;
+      while (particles.items[i].copies > 0) rewrite(unfold(shapes_, particles, i), inside);
     }
     const std::vector<Particle> rewritten = particles.items;
     for (std::uint32_t i = 0; i < rewritten.size(); ++i) {

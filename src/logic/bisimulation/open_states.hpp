@@ -62,6 +62,7 @@ class OpenStates {
     std::vector<std::uint32_t> known;  // The names, by their numbers.
   };
   const Mixture& load(StateId state);
+  Mixture unfolded(StateId state);
 
  private:
   using Product = MoleculeStore::Product;

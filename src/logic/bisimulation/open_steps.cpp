@@ -135,13 +135,14 @@ bool OpenStates::is_visible(Meeting offer) {
 
 Transition OpenStates::send(Meeting output) {
   work_ = source_;
-  const Particle& sender = source_.particles.items[output.particle];
-  const Outcome& outcome = steps_.with_environment(*sender.shape, *output.offer, {}, may_recur());
   Words label = channel_of(source_.particles, output);
+  output = unfold(shapes_, work_.particles, output);
+  const Particle& sender = work_.particles.items[output.particle];
+  const Outcome& outcome = steps_.with_environment(*sender.shape, *output.offer, {}, may_recur());
   const std::size_t message = label.size();
   label.insert(label.end(), outcome.message.begin(), outcome.message.end());
   renumber_holes(std::span(label).subspan(message),
-                 [&](std::uint32_t hole) { return source_.particles.names_of(sender)[hole]; });
+                 [&](std::uint32_t hole) { return work_.particles.names_of(sender)[hole]; });
   mixer_.step(output.particle, outcome);
   note_comparisons();
 
@@ -167,8 +168,9 @@ Transition OpenStates::send(Meeting output) {
 Transition OpenStates::take_input(Meeting input, Words message) {
   work_ = source_;
   to_mixture_names(message, {});
-  const Particle& receiver = source_.particles.items[input.particle];
-  const auto own = source_.particles.names_of(receiver);
+  input = unfold(shapes_, work_.particles, input);
+  const Particle& receiver = work_.particles.items[input.particle];
+  const auto own = work_.particles.names_of(receiver);
   Names names(own.begin(), own.end());
   renumber_holes(message, [&](std::uint32_t name) {
     const auto hole = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());

@@ -21,6 +21,7 @@ void MoleculeStore::commit(const Drafts& drafts, std::vector<Product>& products)
 
 void MoleculeStore::draft(Particles& particles, Drafts& drafts, bool may_have_garbage) {
   if (may_have_garbage) sweeper_.sweep(particles);
+  folds_.fold(particles);
   if (const Particles* apart = shapes_.has_met_loose() ? loose_parts_.take_apart(particles) : nullptr) {
     Drafts unwanted;
     write_all(*apart, unwanted);

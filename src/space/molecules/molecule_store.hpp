@@ -3,6 +3,7 @@
 
 #include "space/molecules/loose_parts.hpp"
 #include "space/molecules/wirings.hpp"
+#include "space/shapes/folds.hpp"
 #include "space/shapes/sweeper.hpp"
 
 namespace nupi {
@@ -28,10 +29,11 @@ class MoleculeStore {
       : universe_(universe),
         shapes_(shapes),
         sweeper_(shapes),
+        folds_(shapes),
         loose_parts_(universe, shapes),
         wirings_(universe, canonicaliser_) {}
 
-  // Removes the garbage, splits the rest into molecules and appends them. Particles may have no copies left.
+  // Removes the garbage, folds the rest, and appends its molecules. Particles may have no copies left.
   void store(Particles& particles, std::vector<Product>& products, bool may_have_garbage = true);
   // The same in two halves, since it is quicker to look many molecules up at once.
   void draft(Particles& particles, Drafts& drafts, bool may_have_garbage);
@@ -52,6 +54,7 @@ class MoleculeStore {
   Universe& universe_;
   Shapes& shapes_;
   Sweeper sweeper_;
+  Folds folds_;
   LooseParts loose_parts_;
   Canonicaliser canonicaliser_;
   Wirings wirings_;

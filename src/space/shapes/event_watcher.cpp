@@ -7,7 +7,7 @@
 namespace nupi {
 
 LabelId step_key(const Machine& machine, const Step& step) {
-  const auto key_of = [&](Party party) { return scramble(process_key(machine, party.frame)) + party.branch; };
+  const auto key_of = [&](Party party) { return process_key(machine, party.frame).mixed() + party.branch; };
   return static_cast<LabelId>(scramble(key_of(step.actor)) + (step.has_partner() ? key_of(step.partner) : 0));
 }
 

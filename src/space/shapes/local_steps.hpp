@@ -21,7 +21,8 @@ class LocalSteps {
   // The sender's names are numbered by its holes, and the receiver's as given.
   const Outcome& together(const Shape& sender, const ShapeOffer& output, const Shape& receiver,
                           const ShapeOffer& input, std::span<const std::uint32_t> receiver_names);
-  // The particle when this much time has passed, which is no more than its first timer has left.
+  // The particle when this much time has passed, which is no more than its first timer has left. It may be
+  // negative.
   const Particles& later(const Shape& shape, Time delay);
 
   // These three are for a program with an environment.

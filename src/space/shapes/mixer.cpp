@@ -1,5 +1,7 @@
 #include "space/shapes/mixer.hpp"
 
+#include "space/shapes/folds.hpp"
+
 namespace nupi {
 
 void Mixer::begin(std::uint32_t particle) {
@@ -19,6 +21,8 @@ void Mixer::step(std::uint32_t particle, const Outcome& outcome, std::span<const
 }
 
 LabelId Mixer::meet(Meeting output, Meeting input) {
+  output = unfold(shapes_, mixture_, output);
+  input = unfold(shapes_, mixture_, input);
   begin(output.particle);
   const Particle& sender = mixture_.items[output.particle];
   const Particle& receiver = mixture_.items[input.particle];
@@ -71,11 +75,12 @@ void Mixer::start_sequels() {
       const ShapeHeader& header = particle.shape->header;
       if (particle.copies == 0) continue;
       runs = header.in_sequence && mixture_.names[particle.first] == sequence;
-      if (header.kind == ShapeKind::Sequel &&
+      if ((header.kind == ShapeKind::Sequel || header.kind == ShapeKind::Fold) &&
           mixture_.names[particle.first + (header.in_sequence ? 1 : 0)] == sequence)
         sequel = i;
     }
     if (runs || sequel == kNone) continue;
+    sequel = unfold(shapes_, mixture_, sequel);
     const auto names = mixture_.names_of(mixture_.items[sequel]);
     inputs_.assign(names.begin(), names.end());
     replace({sequel}, steps_.alone(*mixture_.items[sequel].shape, Instant)[0]);

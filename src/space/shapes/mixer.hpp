@@ -8,7 +8,8 @@ namespace nupi {
 // These throw RunError.
 class Mixer {
  public:
-  Mixer(LocalSteps& steps, Particles& mixture) : steps_(steps), mixture_(mixture) {}
+  Mixer(Shapes& shapes, LocalSteps& steps, Particles& mixture)
+      : shapes_(shapes), steps_(steps), mixture_(mixture) {}
 
   // Of the latest step, with the right sides of `;` that it started. The holes are the mixture's names.
   std::vector<WatchId> events;
@@ -24,6 +25,7 @@ class Mixer {
   void replace(std::initializer_list<std::uint32_t> consumed, const Outcome& outcome);
   void start_sequels();
 
+  Shapes& shapes_;
   LocalSteps& steps_;
   Particles& mixture_;
   std::vector<std::uint32_t> inputs_;  // The mixture's names, by their numbers in the outcome.

@@ -29,6 +29,8 @@ struct Shape {
   bool at_rest = true;
   bool rooted = true;                 // It is never garbage, whatever else there is.
   std::array<bool, 2> steps_alone{};  // By Speed.
+  std::uint32_t gate = kNone;         // If it is dormant, the hole through which it can act. See folds.hpp.
+  std::vector<ShapeId> parts;  // Of a fold: its head, and what hangs on each of the head's other holes.
   std::optional<Time> first_timer;
   std::vector<ShapeOffer> offers;
   std::vector<Tally> tallies;
@@ -63,6 +65,9 @@ struct Particles {
 
   [[nodiscard]] std::span<const std::uint32_t> names_of(const Particle& particle) const {
     return {names.data() + particle.first, particle.shape->header.holes};
+  }
+  [[nodiscard]] bool at_rest() const {
+    return std::ranges::all_of(items, [](const Particle& particle) { return particle.shape->at_rest; });
   }
   // Offers on one channel have the same key.
   [[nodiscard]] std::uint64_t channel_key(Meeting meeting) const {

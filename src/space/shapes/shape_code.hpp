@@ -16,6 +16,7 @@ enum class ShapeKind : std::uint8_t {
   Events,     // The watches that the latest step matched.
   Known,      // Says that the environment knows the name in its hole.
   Node,       // Of a loose shape that is taken apart.
+  Fold,       // See folds.hpp.
 };
 
 struct ShapeHeader {
@@ -50,7 +51,14 @@ struct ShapeCode {
 void check_room(const Heap& heap, Value value, std::size_t words);
 
 // Orders processes by their site, and then by a hash of their variables that no renaming changes.
-std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words = SIZE_MAX);
+struct ProcessKey {
+  SiteId site = kNone;
+  std::uint64_t hash = 0;  // All 64 bits, since a tie among a choice's many branches makes its shape loose.
+
+  [[nodiscard]] std::uint64_t mixed() const { return scramble(hash + site); }
+  auto operator<=>(const ProcessKey&) const = default;
+};
+ProcessKey process_key(const Machine& machine, Frame frame, std::size_t most_words = SIZE_MAX);
 
 // Writes the shape of a settled part, and appends the numbers of the names in its holes.
 void encode_shape(const Universe& universe, const Machine& machine, Part part, NameMap& map, ShapeCode& code,

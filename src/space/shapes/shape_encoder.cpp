@@ -72,24 +72,25 @@ class Encoder {
     }
     thread_local std::vector<std::uint64_t> keys;  // By scope.
     thread_local std::vector<Part> scopes;
-    thread_local std::vector<std::pair<std::uint64_t, Part>> rest;
+    thread_local std::vector<std::pair<ProcessKey, Part>> rest;
     scopes.clear();
     soup_.for_each_part(top, [&](Part part) {
       if (part.is_scope && part != top) scopes.push_back(part);
     });
     const auto key_of = [&](Part part) {
-      return part.is_scope ? keys[part.id] : process_key(machine_, part.id, most_words_);
+      return part.is_scope ? ProcessKey{kNone, keys[part.id]} : process_key(machine_, part.id, most_words_);
     };
     for (const Part part : std::views::reverse(scopes)) {
       const Scope& scope = soup_.scopes[part.id];
-      std::uint64_t key = scope.frame == kNoFrame ? 0 : process_key(machine_, scope.frame, most_words_);
-      for (const Part below : scope.parts) key += key_of(below);
+      std::uint64_t key =
+          scope.frame == kNoFrame ? 0 : process_key(machine_, scope.frame, most_words_).mixed();
+      for (const Part below : scope.parts) key += key_of(below).mixed();
       if (part.id >= keys.size()) keys.resize(2 * part.id + 1);
       keys[part.id] = scramble(key + 1);
     }
 
     const auto key_in = [](const auto& entry) { return entry.first; };
-    for (rest.assign(1, {0, top}); !rest.empty();) {
+    for (rest.assign(1, {{}, top}); !rest.empty();) {
       const Part part = rest.back().second;
       rest.pop_back();
       if (!part.is_scope || soup_.scopes[part.id].kind == ScopeKind::Replication) {
@@ -162,7 +163,7 @@ void check_room(const Heap& heap, Value value, std::size_t words) {
   }
 }
 
-std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_words) {
+ProcessKey process_key(const Machine& machine, Frame frame, std::size_t most_words) {
   thread_local Words words;
   thread_local std::vector<std::uint32_t> names;
   thread_local std::vector<std::uint32_t> places;
@@ -179,7 +180,7 @@ std::uint64_t process_key(const Machine& machine, Frame frame, std::size_t most_
     }
     hash = scramble(hash + 1);
   }
-  return std::uint64_t{machine.soup().frames.site_id(frame)} << 32U | hash >> 32U;
+  return {machine.soup().frames.site_id(frame), hash};
 }
 
 void encode_shape(const Universe& universe, const Machine& machine, Part part, NameMap& map, ShapeCode& code,

@@ -36,6 +36,15 @@ const Shape& Shapes::events(std::span<const WatchId> watches) {
       universe_)];
 }
 
+// Its body says whether all of it is at rest, so that it can be studied without its depths.
+const Shape& Shapes::fold(std::span<const Shape* const> parts) {
+  read_code_.header = {.kind = ShapeKind::Fold, .holes = 1};
+  read_code_.rates.clear();
+  read_code_.body.assign(1, std::ranges::all_of(parts, &Shape::at_rest) ? 1 : 0);
+  for (const Shape* part : parts) read_code_.body.push_back(part->id);
+  return (*this)[read_code_.intern(universe_)];
+}
+
 void Shapes::read(const Machine& machine, NameMap& map, Particles& particles) {
   const Soup& soup = machine.soup();
   soup.for_each_settled([&](Part part) {
@@ -70,10 +79,14 @@ const Shape& Shapes::find(ShapeId id) {
   shape.header = code_.header;
   has_met_loose_ |= shape.header.loose;
   if (shape.header.kind == ShapeKind::Waiting) study(shape);
-  if (shape.header.kind == ShapeKind::Sequel) shape.at_rest = false;
+  if (shape.header.kind == ShapeKind::Sequel) {
+    shape.at_rest = false;
+    if (!universe_.clocked) shape.gate = shape.header.in_sequence ? 1 : 0;
+  }
   if (shape.header.kind == ShapeKind::Events) {
     for (const Word watch : code_.body) shape.tallies.push_back({static_cast<WatchId>(watch), 1});
   }
+  if (shape.header.kind == ShapeKind::Fold) study_fold(shape);
   (id < kListed ? listed_[id] : unlisted_[id]) = &shape;
   return shape;
 }
@@ -110,6 +123,32 @@ void Shapes::study(Shape& shape) {
     if (const std::uint32_t count = tally(universe_.watches[id], whole); count > 0)
       shape.tallies.push_back({id, count});
   }
+  shape.gate = gate_of(shape);
+}
+
+// For the shape that is in the machine.
+std::uint32_t Shapes::gate_of(const Shape& shape) const {
+  if (universe_.clocked || shape.header.loose || shape.first_timer || shape.steps_alone[Instant] ||
+      shape.steps_alone[Rated] || !shape.tallies.empty() || shape.offers.empty()) {
+    return kNone;
+  }
+  const Frames& frames = machine_.soup().frames;
+  const auto is_on_gate = [&](const ShapeOffer& offer) {
+    const NameId channel = machine_.channel_of(frames.offer({frames_[offer.process], offer.branch}).port);
+    return offer.holes.size() == 1 && offer.holes == shape.offers[0].holes && !offer.stopped &&
+           machine_.heap().kind(machine_.heap().root(channel)) != Heap::NameKind::Public;
+  };
+  return std::ranges::all_of(shape.offers, is_on_gate) ? shape.offers[0].holes[0] : kNone;
+}
+
+void Shapes::study_fold(Shape& shape) {
+  shape.at_rest = code_.body[0] != 0;
+  shape.parts.assign(code_.body.begin() + 1, code_.body.end());
+  shape.gate = 0;
+  const Shape& head = (*this)[shape.parts[0]];
+  shape.rooted = head.rooted;
+  shape.offers = head.offers;
+  for (ShapeOffer& offer : shape.offers) offer.holes[0] = 0;
 }
 
 void Shapes::add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch) {

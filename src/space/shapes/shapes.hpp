@@ -22,6 +22,7 @@ class Shapes {
   const Shape& tombstone();
   const Shape& clock(Time time);
   const Shape& events(std::span<const WatchId> watches);
+  const Shape& fold(std::span<const Shape* const> parts);
 
   // Appends all that waits in a machine, as particles. `map` numbers the names, and may know some already.
   void read(const Machine& machine, NameMap& map, Particles& particles);
@@ -43,6 +44,8 @@ class Shapes {
 
   const Shape& find(ShapeId id);
   void study(Shape& shape);
+  void study_fold(Shape& shape);
+  [[nodiscard]] std::uint32_t gate_of(const Shape& shape) const;
   void add_offer(Shape& shape, std::uint32_t process, std::uint32_t branch);
   std::uint32_t tally(const Watch& watch, Part whole);
 
@@ -62,7 +65,7 @@ class Shapes {
   std::vector<Frame> frames_;
   std::vector<std::uint32_t> holes_;
   Words channel_;
-  // For `read`.
+  // For `read` and `fold`.
   ShapeCode read_code_;
 };
 

@@ -13,24 +13,29 @@ std::int32_t counted(std::int64_t copies) {
 // The next state is likely to be about as large as the last.
 void Expander::trim() { reactions_.trim(is_large_ ? roster_.particles() : members_.size()); }
 
+// Reads the agenda, and returns the state without it.
+State Expander::open(State state) {
+  if (!universe_.has_agendas) return state;
+  const auto [bare, agenda] = rests_.split(state.rest());
+  agenda_.read(agenda);
+  return State::of(state.bits(), bare);
+}
+
 void Expander::enter(State state) {
   constexpr std::uint32_t kLarge = 256;
-  is_large_ = state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge;
-  if (!is_large_) {
-    decode(state);
-    return;
-  }
-  roster_.move_to(state_ = state);
+  state_ = state;
+  is_large_ = has_agenda() || (state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge);
   members_.clear();
-  roster_.list_active(members_);
-  for (const Member& member : members_) {
-    if (member.molecule->id < State::kBits) extra_copies_[member.molecule->id] = member.copies - 1;
+  if (is_large_) {
+    roster_.move_to(state);
+    roster_.list_active(members_, !has_agenda());
+  } else {
+    decode(state);
   }
+  if (universe_.has_agendas) take_in_timers();
 }
 
 void Expander::decode(State state) {
-  state_ = state;
-  members_.clear();
   for_each_bit(state.bits(), [&](MoleculeId molecule) {
     members_.push_back({&reactions_.molecule(molecule), 1});
     extra_copies_[molecule] = 0;
@@ -60,7 +65,7 @@ void Expander::take_out(const Member& member, std::uint32_t copies) {
 }
 
 // The present state with the changes, of which a molecule's bit takes the first copy in and the last out.
-State Expander::encode() {
+State Expander::changed_state() {
   universe_.poll();
   std::ranges::sort(changes_, {}, &Change::molecule);
   Bits bits = state_.bits();
@@ -71,7 +76,7 @@ State Expander::encode() {
     for (; next != changes_.end() && next->molecule == molecule; ++next) copies += next->copies;
     if (molecule < State::kBits && copies != 0) {
       const bool arrives = (bits & State::bit(molecule)) == 0;
-      if (arrives || copies + extra_copies_[molecule] < 0) {
+      if (arrives || copies + (is_large_ ? roster_.copies_of(molecule) - 1 : extra_copies_[molecule]) < 0) {
         bits ^= State::bit(molecule);
         copies += arrives ? -1 : 1;
       }
@@ -81,25 +86,35 @@ State Expander::encode() {
   return State::of(bits, rests_.changed(state_.rest(), {changes_.begin(), kept}));
 }
 
+// The same with its agenda.
+State Expander::encode() {
+  if (!universe_.has_agendas) return changed_state();
+  const AgendaId agenda = reschedule({}) ? agenda_.store_draft() : agenda_.id();
+  const State bare = changed_state();
+  return State::of(bare.bits(), rests_.with_agenda(bare.rest(), agenda));
+}
+
 State Expander::state_of(const Machine& machine, std::span<const WatchId> events) {
   trim();
-  state_ = {};
+  enter(open({}));
   changes_.clear();
   put_in(reactions_.molecules_of(machine, events));
   return encode();
 }
 
-std::span<const Member> Expander::members_of(State state) {
+void Expander::for_each_molecule(State state,
+                                 const std::function<void(const Particles&, std::uint32_t)>& visit) {
   trim();
-  decode(state);
-  return members_;
+  members_.clear();
+  decode(open(state));
+  if (universe_.has_agendas) take_in_timers();
+  for (const Member& member : members_) visit(reactions_.unfolded(*member.molecule), member.copies);
 }
 
 void Expander::expand(State state, std::vector<Successor>& successors) {
   trim();
-  enter(state);
+  enter(open(without_events_ = state));
   if (!universe_.watches.empty()) gather_facts();
-  without_events_ = state_;
   facts_.done = facts_.deadlock = false;
   if (universe_.stops_at_watches && std::ranges::any_of(facts_.tallies, std::identity())) return;
   if (!add_steps(Instant, successors)) add_later_steps(successors);
@@ -115,11 +130,12 @@ void Expander::gather_facts() {
     if (member.molecule->is_events) events = &member;
   }
   if (is_large_) facts_.tallies = roster_.tallies();
-  if (events != nullptr) enter(apply_in_full({}, *events, nullptr));
+  if (events != nullptr) enter(open(without_events_ = apply_in_full({}, *events, nullptr)));
 }
 
 void Expander::add_later_steps(std::vector<Successor>& successors) {
   std::optional<Time> delay;
+  if (has_agenda()) wake_due_by(delay = agenda_.entries()[0].left);
   for (const Member& member : members_) {
     if (const auto timer = member.molecule->first_timer)
       delay = std::min(*timer, delay.value_or(Time::never()));
@@ -127,6 +143,7 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
   if (add_steps(Rated, successors)) {
     if (delay || universe_.clocked) refuse_race();
   } else if (delay) {
+    if (delay == Time::never()) return;
     changes_.clear();
     for (const Member& member : members_) {
       if (!member.molecule->first_timer && !universe_.clocked) continue;
@@ -135,7 +152,9 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
       take_out(member, member.copies);
       put_in(aged_, member.copies);
     }
-    enter(encode());
+    // The state between the wait and its step is not stored, and so nor is its agenda.
+    if (universe_.has_agendas && reschedule(*delay)) agenda_.adopt_draft(*delay);
+    enter(changed_state());
     add_steps(Instant, successors);
   } else {
     const auto at_rest = [](const Member& member) { return member.molecule->at_rest; };
@@ -147,7 +166,7 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
 [[gnu::always_inline]] inline State Expander::apply(const Reaction& reaction, const Member& first,
                                                     const Member* second) {
   const Member& other = second == nullptr ? first : *second;
-  if (reaction.only_bits && (first.copies | other.copies) == 1 &&
+  if (reaction.only_bits && reaction.products.size < room_ && (first.copies | other.copies) == 1 &&
       std::max(first.molecule->id, other.molecule->id) < State::kBits) {
     const Bits left = state_.code & ~(State::bit(first.molecule->id) | State::bit(other.molecule->id));
     if ((left & reaction.bits) == 0) return {left | reaction.bits};
@@ -181,6 +200,8 @@ bool Expander::add_steps(Speed speed, std::vector<Successor>& successors) {
       successors.push_back({apply(reaction, members_[i], nullptr), reaction.label});
   }
 
+  for (const auto& [timeless, real] : woken_) timeless->may_step_alone[speed] = real->may_step_alone[speed];
+
   for (const Member& sender : members_) {
     for (const PublicOffer& output : sender.molecule->offers[Senders]) {
       if (output.channel >= listeners_.size() || listeners_[output.channel].stamp != stamp) continue;
@@ -197,7 +218,8 @@ bool Expander::add_steps(Speed speed, std::vector<Successor>& successors) {
 }
 
 // After a random delay the time left on a timer, or the clock, could be any real number.
-void Expander::refuse_race() const {
+void Expander::refuse_race() {
+  wake_due_by(std::nullopt);
   const Program& program = *universe_.program;
   Diagnostic diagnostic{.code = "no-exact-graph"};
   for (const Member& member : members_) {

@@ -18,6 +18,7 @@ class Expander {
       : universe_(universe),
         reactions_(universe, labelling),
         rests_(universe),
+        agenda_(universe),
         roster_(universe, reactions_, rests_) {}
 
   // Appends the successors, of which some may be equal. Throws RunError, also where the model has no exact
@@ -29,8 +30,8 @@ class Expander {
 
   // The state of a running machine, whose latest step matched these watches.
   State state_of(const Machine& machine, std::span<const WatchId> events);
-  // They last until the next call.
-  std::span<const Member> members_of(State state);
+  // For display: all the particles of each molecule, and its copies.
+  void for_each_molecule(State state, const std::function<void(const Particles&, std::uint32_t)>& visit);
 
  private:
   struct Listener {
@@ -44,30 +45,47 @@ class Expander {
   };
 
   void trim();
+  State open(State state);
   void enter(State state);
   void decode(State state);
   void put_in(std::span<const Product> products, std::uint32_t times = 1);
   void take_out(const Member& member, std::uint32_t copies);
+  State changed_state();
   State encode();
   void gather_facts();
   bool add_steps(Speed speed, std::vector<Successor>& successors);
   void add_later_steps(std::vector<Successor>& successors);
   State apply(const Reaction& reaction, const Member& first, const Member* second);
   State apply_in_full(const Reaction& reaction, const Member& first, const Member* second);
-  [[noreturn]] void refuse_race() const;
+  [[noreturn]] void refuse_race();
+
+  // expander_timers.cpp
+  [[nodiscard]] bool has_agenda() const { return !agenda_.entries().empty(); }
+  void take_in_timers();
+  void wake(const Agenda::Entry& entry);
+  void wake_due_by(std::optional<Time> time);
+  bool reschedule(Time passed);
 
   Universe& universe_;
   Reactions reactions_;
   Rests rests_;
+  Agenda agenda_;
   Roster roster_;
   Facts facts_;
   State without_events_;
 
   // The state whose steps are being found. If it is large, the members are only the roster's active ones.
-  State state_;
+  State state_;  // Without its agenda.
   bool is_large_ = false;
   std::vector<Member> members_;
   std::array<std::uint32_t, State::kBits> extra_copies_{};  // Of the members that have a bit, in the rest.
+
+  // With an agenda, the members have their real times.
+  std::vector<MoleculeId> awake_;                                   // Timeless forms, in order.
+  std::vector<std::pair<const Molecule*, const Molecule*>> woken_;  // A timeless form, and a real one.
+  std::int64_t timed_ = 0;                                          // How many molecules have timers.
+  std::int64_t room_ = INT64_MAX;  // Fewer new molecules than this are sure to need no agenda.
+  std::vector<Agenda::Entry> timer_changes_;
 
   std::vector<Listeners> listeners_;  // By channel.
   std::vector<Listener> listening_;

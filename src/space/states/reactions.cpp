@@ -8,7 +8,7 @@ Reactions::Reactions(Universe& universe, Labelling labelling)
       steps_(universe, shapes_, labelling),
       store_(universe, shapes_),
       listed_(kListed),
-      mixer_(steps_, mixture_) {}
+      mixer_(shapes_, steps_, mixture_) {}
 
 void Reactions::trim(std::size_t particles) {
   const bool shapes_too = shapes_.are_too_many(steps_.size(), particles);
@@ -48,6 +48,7 @@ void Reactions::study(Molecule& molecule) {
   const bool several = particles.size() > 1 || particles[0].copies > 1;
   molecule.reactions = {};
   molecule.first_timer.reset();
+  molecule.last_retimed = {};
   molecule.tallies.clear();
   for (auto& offers : molecule.offers) offers.clear();
 
@@ -186,6 +187,17 @@ void Reactions::later(const Molecule& molecule, Time delay, std::vector<Product>
   }
   mixture_.merge_twins();
   store_.store(mixture_, products);
+}
+
+const Molecule& Reactions::retimed(const Molecule& original, Time left) {
+  if (original.last_retimed.first != left) {
+    retimed_.clear();
+    later(original, *original.first_timer - left, retimed_);
+    original.last_retimed = {left, retimed_[0].molecule};
+  }
+  const Molecule& moved = molecule(original.last_retimed.second);
+  if (moved.last_retimed.first == Time()) moved.last_retimed = {*original.first_timer, original.id};
+  return moved;
 }
 
 std::vector<Product> Reactions::molecules_of(const Machine& machine, std::span<const WatchId> events) {

@@ -37,6 +37,7 @@ struct Molecule {
   mutable std::array<std::optional<Slice>, 2> reactions;  // By Speed, once asked for.
   std::vector<Tally> tallies;
   std::optional<Time> first_timer;
+  mutable std::pair<Time, MoleculeId> last_retimed;  // See Reactions::retimed.
   Particles particles;
   std::vector<std::uint32_t> orbits;  // Empty if there is no symmetry.
 
@@ -72,8 +73,16 @@ class Reactions {
   }
   // Appends what the molecule is when this much time has passed.
   void later(const Molecule& molecule, Time delay, std::vector<Product>& products);
+  // The molecule with all its timers moved alike, so that the first has this much left.
+  const Molecule& retimed(const Molecule& original, Time left);
   // The molecules of a running machine, whose latest step matched these watches.
   std::vector<Product> molecules_of(const Machine& machine, std::span<const WatchId> events);
+
+  Particles unfolded(const Molecule& molecule) {
+    Particles particles = molecule.particles;
+    unfold_all(shapes_, particles);
+    return particles;
+  }
 
   // Forgets what it has worked out, if that has grown large beside the particles of a state.
   void trim(std::size_t particles);
@@ -107,6 +116,7 @@ class Reactions {
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> pairs_;
   std::vector<Reaction> reactions_;
   std::vector<Product> products_;
+  std::vector<Product> retimed_;
 
   // The reactions under way.
   MoleculeStore::Drafts drafts_;

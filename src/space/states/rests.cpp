@@ -3,8 +3,9 @@
 namespace nupi {
 namespace {
 
-// No list starts with this byte, since its first distance counts from -1.
+// No list starts with these bytes, since its first distance counts from -1.
 constexpr std::byte kForkMark{0};
+constexpr std::byte kAgendaMark{1};
 
 // Appends the sum of two lists, with the second multiplied by `sign`.
 void add_lists(std::span<const Change> left, std::span<const Change> right, int sign,
@@ -118,6 +119,19 @@ RestId Rests::store(const Fork& fork) {
   std::byte* out = write_varint(bytes.data() + 1, fork.size);
   for (const RestId branch : fork.branches) out = write_varint(out, branch);
   return intern({bytes.data(), out});
+}
+
+RestId Rests::with_agenda(RestId bare, AgendaId agenda) {
+  if (agenda == 0) return bare;
+  std::array<std::byte, 1 + 2 * kLongestVarint> bytes{kAgendaMark};
+  return intern({bytes.data(), write_varint(write_varint(bytes.data() + 1, bare), agenda)});
+}
+
+std::pair<RestId, AgendaId> Rests::split(RestId rest) const {
+  if (rest == 0 || (rest & kSingle) != 0 || table_[rest][0] != kAgendaMark) return {rest, 0};
+  const std::byte* in = table_[rest].data() + 1;
+  const RestId bare = read_varint(in);
+  return {bare, read_varint(in)};
 }
 
 RestId Rests::intern(Interner::Bytes bytes) {

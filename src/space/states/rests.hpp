@@ -5,7 +5,7 @@
 // whole.
 #pragma once
 
-#include "space/states/state.hpp"
+#include "space/states/agenda.hpp"
 
 namespace nupi {
 
@@ -28,6 +28,11 @@ class Rests {
   RestId changed(RestId rest, std::span<const Change> changes) { return change(rest, changes, 0).rest; }
   // Appends the changes that turn one into the other, in no particular order.
   void difference(RestId from, RestId to, std::vector<Change>& changes);
+
+  // A state has room for one number, so a rest with an agenda has a number too. The others take only bare
+  // ones.
+  RestId with_agenda(RestId bare, AgendaId agenda);
+  [[nodiscard]] std::pair<RestId, AgendaId> split(RestId rest) const;
 
  private:
   static constexpr std::uint32_t kDigitBits = 4;

@@ -20,8 +20,8 @@ class Roster {
       : universe_(universe), reactions_(reactions), rests_(rests), tallies_(universe.watches.size()) {}
 
   void move_to(State state);
-  // Appends the molecules that may take a step, that change with time, or that are events.
-  void list_active(std::vector<Member>& members);
+  // Appends the molecules that may take a step, that change with the clock, or that are events.
+  void list_active(std::vector<Member>& members, bool and_all_with_timers);
 
   // These are about all molecules.
   [[nodiscard]] std::size_t particles() const { return particles_; }
@@ -55,6 +55,7 @@ class Roster {
   std::set<Entry> offers_;
   std::set<std::uint32_t> busy_;  // Channels with both a sender and a receiver.
   std::set<MoleculeId> lively_;   // Those that may be active with no partner.
+  std::set<MoleculeId> timed_;
   std::vector<std::int64_t> tallies_;
   std::size_t particles_ = 0;
   std::size_t restless_ = 0;

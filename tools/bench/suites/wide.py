@@ -198,10 +198,10 @@ def searching(*command: str) -> Job:
 def equivalence(bench: Bench) -> Iterator[Figure]:
     """Each model against a copy of itself. The others compute with what the environment could send them."""
 
-    def job(model: Path, n: int) -> Cost:
-        copy = shutil.copy(model, bench.scratch / "copy.pi")
-        measured = timed(bench, ["equiv", model, copy, "-D", f"N={n}", "--weak", "--untimed", "--json"])
-        return cost_of(measured, measured.json()["states"])
+    def job(model: Model, n: int) -> Cost:
+        copy = shutil.copy(model.path, bench.scratch / "copy.pi")
+        measured = timed(bench, ["equiv", model.path, copy, "-D", f"N={n}", "--weak", "--untimed", "--json"])
+        return cost_of(measured, work_of(model, n, measured.json()["states"]))
 
     for name, sizes in {
         "deep_sequence": (100, 1000),
@@ -210,9 +210,10 @@ def equivalence(bench: Bench) -> Iterator[Figure]:
         "logging": (2000, 20_000),
         "lottery": (6, 8),
         "timers": (3, 5),
-        "wide_choice": (20, 200),
+        "wide_choice": (200, 2000),
     }.items():
-        yield growth(name, "a state", sizes, partial(job, workload(f"wide/{name}")))
+        model = next(model for model in MODELS if model.name == name)
+        yield growth(name, "an offer" if name == "wide_choice" else "a state", sizes, partial(job, model))
 
 
 def many_tests(bench: Bench) -> list[Figure]:

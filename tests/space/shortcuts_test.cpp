@@ -1,0 +1,120 @@
+// Folds, agendas and shared continuations keep large states cheap, and change no graph.
+#include <fmt/core.h>
+
+#include <random>
+#include <regex>
+
+#include "space/reports.hpp"
+#include "space/searched.hpp"
+#include "space/walker.hpp"
+#include "support/random_model.hpp"
+#include "support/seeds.hpp"
+
+namespace nupi::test {
+namespace {
+
+// A tree of processes that is reached through the name x.
+std::string random_tree(std::mt19937& random, int depth) {
+  const std::vector<std::string> leaves{"Leaf(x)", "Leaf(x)", "x<>", "x().print<1>", "!x[1]().0", "0"};
+  const std::vector<std::string> nodes{
+      "Node(x, l, r)",           "Node(x, l, r)",           "Node(x, r, l)",
+      "x().(l<> | r[1]<>)",      "(x().l<> ; r<>)",         "(Node(x, l, r) ; print<2>)",
+      "x<>.l().r<> + x().r<>",   "x().Wait(l) + x().r<>",   "Pass(x, l) + Pass(x, r)",
+      "Pass(x, l) | Pass(x, r)", "Pass(x, l) | Pass(l, r)", "x().share<l>.r<>"};
+  if (depth == 0 || random() % 5 == 0) return leaves[random() % leaves.size()];
+  const std::string& node = nodes[random() % nodes.size()];
+  const std::string left = random_tree(random, depth - 1);
+  const std::string right = random() % 3 == 0 ? left : random_tree(random, depth - 1);
+  return fmt::format("(new l, r)({} | (let x = l in ({})) | (let x = r in ({})))", node, left, right);
+}
+
+std::string text_of_state(const Searched& searched, StateId state) {
+  return view_of(searched.search).node(state, true).text;
+}
+
+TEST_CASE("trees of processes give the reference's graph") {
+  const std::string parts =
+      "idle def Leaf(x) = x().Leaf(x)\nidle def Node(x, l, r) = x().(Node(x, l, r) | l<> + r<>)\n"
+      "idle def Pass(x, y) = x().y<>\ndef Wait(x) = x().0\n";
+  std::size_t compared = 0;
+  for (const std::uint32_t seed : seeds(80)) {
+    std::mt19937 random(seed);
+    const std::string text = fmt::format(
+        "{}def Tree(x) = {}\ndef Main = !share(y).y<> | (new x)(x<>.x<> | {})", parts,
+        random_tree(random, 2 + static_cast<int>(seed % 2)), seed % 5 == 0 ? "Tree(x) | Tree(x)" : "Tree(x)");
+    compared += check_against_reference(text, 150) ? 1 : 0;
+  }
+  CHECK(compared > 50);
+}
+
+TEST_CASE("a deep stack of sequences takes memory in proportion to its depth, and is shown whole") {
+  const auto stack = [](int depth) {
+    return model_from_text(
+        fmt::format("def Down(n) = if n > 0 then tau.(Down(n - 1) ; tau)\ndef Main = Down({})", depth));
+  };
+  const Searched deep(stack(5000));
+  CHECK(deep.search.states() == 10'000 + 1);
+  CHECK(deep.universe.bytes() < 5000 * 1000);
+  CHECK(std::ranges::count(text_of_state(Searched(stack(9)), 6), '\n') == 6);
+}
+
+TEST_CASE("random models among many timers give the reference's graph") {
+  std::size_t compared = 0;
+  for (const std::uint32_t seed : seeds(24)) {
+    // Every third seed has timers. A model that reads the clock has no agenda.
+    std::string text = std::regex_replace(random_model(3 * seed + 1), std::regex(", now>"), ">");
+    text.replace(text.find("def Main"), 8, "def Model");
+    // They are about as many as a state can have without one.
+    text += fmt::format("def Main = Model | par i in 1..{}: if i < 6 then after(i / {}).0 else after(9).0\n",
+                        Agenda::kMostWithout - 1 + seed % 6, seed % 2 == 0 ? 4 : 7);
+    compared += check_against_reference(text, 300) ? 1 : 0;
+  }
+  CHECK(compared > 6);
+}
+
+TEST_CASE("timers that come round again close the graph") {
+  static_assert(Agenda::kMostWithout < 50);
+  const std::string clocks =
+      "def Tick(k) = after(60).Tick(k)\ndef Dog(i) = poke[i % 9]().Dog(i) + after(60).Dog(i)\n";
+  for (const std::string main :
+       {"par i in 1..60: after(i).Tick(0)",
+        "par i in 1..50: after(i + 1 / 3).Tick(i % 2) | after(0.1).(Tick(0) | Tick(0))",
+        "par i in 1..50: after(i).Dog(i) | after(90.5).poke[2]<>",
+        "par i in 1..50: (new x)(after(i).x<> | x().Tick(1) + after(i + 0.5 - i % 2).0)"}) {
+    CHECK(check_against_reference(clocks + "def Main = " + main, 2000));
+  }
+}
+
+TEST_CASE("a run among many timers is a path of the graph, and each timer shows its time") {
+  Searched searched(
+      load_model({NUPI_SOURCE_DIR "/tools/bench/workloads/wide/timers.pi"}, {.settings = {"N=70"}}));
+  REQUIRE(searched.search.states() == 351);
+  Walker walker(searched.search);
+  Machine machine(searched.universe.program, 1);
+  machine.start(searched.model->main);
+  for (StateId state = 0; const std::optional<Step> step = machine.pick();) {
+    machine.take(*step);
+    REQUIRE(walker.locate(machine, {}) == ++state);
+  }
+  CHECK_THAT(text_of_state(searched, 1), ContainsSubstring("(69 left)"));
+}
+
+TEST_CASE("wide choices, and random models beside one, give the reference's graph") {
+  for (const std::string branch :
+       {"line[i]().Desk(n - 1, x)", "out<i>.Desk(n - 1, x)", "tau.Desk(n - 1 - i % 2, x)",
+        "x<i % 3>.(new y) Desk(n - 1, y)", "draw k ~ uniform_int(1, 2).Desk(n - k, x)"}) {
+    CHECK(check_against_reference(
+        fmt::format("observe out\ndef Desk(n, x) = if n > 0 then sum i in 1..25: {}\n"
+                    "def Main = (new x)((Desk(2, x) ; print<x>) | x(k).print<k> | line[3]<> | line[4]<>)",
+                    branch),
+        200));
+  }
+  for (const std::uint32_t seed : seeds(60)) {
+    std::string text = random_model(seed);
+    text.replace(text.find("def Main"), 8, "def Model");
+    check_against_reference(text + "def Main = Model | sum i in 1..30: aside[i]()", 100, seed % 4 == 0);
+  }
+}
+
+}  // namespace
+}  // namespace nupi::test
