@@ -11,19 +11,19 @@ namespace {
 
 std::string_view name_of(Builtin builtin) { return kBuiltins[static_cast<std::size_t>(builtin)].name; }
 
-void need_items(std::span<const Value> items, Builtin builtin) {
-  if (items.empty()) throw ValueError("empty-list", fmt::format("{} of an empty list", name_of(builtin)));
+void need_items(std::size_t length, Builtin builtin) {
+  if (length == 0) throw ValueError("empty-list", fmt::format("{} of an empty list", name_of(builtin)));
 }
 
 // tail, take and drop.
 Value cut(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
-  const auto items = need_list(heap, arguments[0], name_of(builtin));
-  if (builtin == Builtin::Tail) need_items(items, builtin);
+  const std::size_t length = need_length(heap, arguments[0], name_of(builtin));
+  if (builtin == Builtin::Tail) need_items(length, builtin);
   const std::int64_t count = builtin == Builtin::Tail ? 1 : need_whole(heap, arguments[1], name_of(builtin));
   if (count < 0) wrong_kind(heap, name_of(builtin), "a count of 0 or more", arguments[1]);
-  const std::size_t at = std::min(static_cast<std::size_t>(count), items.size());
+  const std::size_t at = std::min(static_cast<std::size_t>(count), length);
   return builtin == Builtin::Take ? heap.slice(arguments[0], 0, at)
-                                  : heap.slice(arguments[0], at, items.size() - at);
+                                  : heap.slice(arguments[0], at, length - at);
 }
 
 // sort, reverse and remove.
@@ -49,7 +49,7 @@ Value rearrange(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
 
 Value extreme(const Heap& heap, Builtin builtin, std::span<const Value> arguments) {
   const auto items = arguments.size() == 1 ? need_list(heap, arguments[0], name_of(builtin)) : arguments;
-  need_items(items, builtin);
+  need_items(items.size(), builtin);
   Value best = items[0];
   for (const Value item : items) {
     need_number(heap, item, name_of(builtin));
@@ -103,16 +103,14 @@ Value of_one_number(Heap& heap, Builtin builtin, Value value) {
 
 Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> arguments) {
   switch (builtin) {
-    case Builtin::Len: return Value::small(std::ssize(need_list(heap, arguments[0], "len")));
+    case Builtin::Len: return Value::small(static_cast<std::int64_t>(need_length(heap, arguments[0], "len")));
     case Builtin::Contains: {
       const auto items = need_list(heap, arguments[0], "contains");
       return Value::boolean(std::ranges::find(items, arguments[1]) != items.end());
     }
-    case Builtin::Head: {
-      const auto items = need_list(heap, arguments[0], "head");
-      need_items(items, builtin);
-      return items[0];
-    }
+    case Builtin::Head:
+      need_items(need_length(heap, arguments[0], "head"), builtin);
+      return heap.item(arguments[0], 0);
     case Builtin::Tail:
     case Builtin::Take:
     case Builtin::Drop: return cut(heap, builtin, arguments);

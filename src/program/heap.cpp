@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstring>
 #include <unordered_set>
 #include <vector>
 
@@ -64,13 +63,6 @@ Value Heap::list(std::span<const Value> items) {
   return long_list(items);
 }
 
-std::uint64_t Heap::newest_in(std::span<const Value> items, std::uint64_t bound) const {
-  std::uint64_t newest = 0;
-  for (std::size_t i = 0; i < items.size() && newest < bound; ++i)
-    newest = std::max(newest, serial(items[i]));
-  return newest;
-}
-
 NameId Heap::add_public(Symbol symbol) { return append_name({0, symbol, NameKind::Public, true}); }
 
 NameId Heap::append_name(Name name) {
@@ -123,20 +115,6 @@ NameId Heap::add_indexed(NameId base, Value index) {
   return name;
 }
 
-// Gives 0 if there is none.
-Arena::Handle Heap::find(Shape shape, std::span<const Value> items, std::uint32_t hash) const {
-  const std::size_t mask = table_.size() - 1;
-  for (std::size_t slot = hash & mask; table_[slot].object != 0; slot = (slot + 1) & mask) {
-    const Arena::Handle object = table_[slot].object;
-    if (table_[slot].hash != hash || header(object).shape != shape || header(object).size != items.size())
-      continue;
-    const Value* const held = contents(object).data();
-    if (items.empty() || held == items.data() || std::memcmp(held, items.data(), items.size_bytes()) == 0)
-      return object;
-  }
-  return 0;
-}
-
 void Heap::enter(Entry entry) {
   if (2 * ++object_count_ > table_.size()) rehash(table_, object_count_);
   place(entry);
@@ -144,7 +122,10 @@ void Heap::enter(Entry entry) {
 
 Arena::Handle Heap::intern(Shape shape, std::span<const Value> items) {
   const std::uint32_t hash = short_hash(hash_of(items));
-  if (const Arena::Handle known = find(shape, items, hash)) return known;
+  const auto same = [&](Arena::Handle object) {
+    return std::equal(items.begin(), items.end(), body(object));
+  };
+  if (const Arena::Handle known = find(shape, items.size(), hash, same)) return known;
   const Arena::Handle object = allocate(shape, items);
   enter({object, hash});
   return object;
@@ -176,7 +157,7 @@ void Heap::mark_parts(Value value, Buffer<NameId>& found) {
     if (object != 0) {
       header(object).marked = true;
       if (header(object).shape == Shape::LongList) {
-        mark_window(object);
+        mark_long(object);
       } else {
         mark_later(contents(object));
       }
@@ -223,6 +204,7 @@ void Heap::sweep() {
   sweep_objects();
   sweep_stores();
   scratch_ = {};
+  notes_ = {};
 }
 
 // From the top, so that low numbers are reused first and the names in use stay close together.

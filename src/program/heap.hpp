@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <span>
+#include <unordered_map>
 
 #include "program/sparse_buffer.hpp"
 #include "program/value.hpp"
@@ -35,10 +36,18 @@ class Heap {
 
   // Lists. The items given must not lie in this heap, since making a value may move the others.
   Value list(std::span<const Value> items);
+  [[nodiscard]] std::size_t length(Value list) const { return header(list.id()).size; }
+  // A list that is not flat must be copied to show all its items, but not to show one near where it has
+  // grown.
+  [[nodiscard]] bool is_flat(Value list) const { return header(list.id()).link != kInTwoParts; }
   [[nodiscard]] std::span<const Value> items(Value list) const {
-    return {objects_.at<Value>(header(list.id()).link), header(list.id()).size};
+    return is_flat(list) ? std::span(objects_.at<Value>(header(list.id()).link), length(list))
+                         : flattened(list);
   }
-  Value slice(Value whole, std::size_t first, std::size_t count);
+  [[nodiscard]] Value item(Value list, std::size_t index) const {
+    return is_flat(list) ? items(list)[index] : item_in_parts(list, index);
+  }
+  Value slice(Value whole, std::size_t first, std::size_t count) { return slice(whole, first, count, 0); }
   Value join(Value left, Value right);
 
   // Names. Public ones are numbered in the order added, from 1, and are never collected.
@@ -90,10 +99,10 @@ class Heap {
 
   [[nodiscard]] std::size_t names_in_use() const { return names_.size() - unused_names_.size(); }
   [[nodiscard]] std::size_t bytes_in_use() const {
-    return objects_.bytes_in_use() + names_in_use() * sizeof(Name);
+    return objects_.bytes_in_use() + names_in_use() * sizeof(Name) + notes_.bytes;
   }
   [[nodiscard]] std::size_t bytes_held() const {
-    return objects_.bytes_held() + names_.bytes() + table_.bytes() + channels_.bytes();
+    return objects_.bytes_held() + names_.bytes() + table_.bytes() + channels_.bytes() + notes_.bytes;
   }
 
  private:
@@ -116,15 +125,41 @@ class Heap {
   // What follows the header of a long list.
   struct Window {
     std::uint64_t hash;
-    Arena::Handle store;
+    Arena::Handle store;      // Or, for a list in two parts, the left one.
+    Arena::Handle right = 0;  // One of the two is short.
   };
+  static constexpr std::uint32_t kInTwoParts = 0;  // The link of such a list.
+  static constexpr int kDeepestWalk = 64;          // Into parts, before a list is flattened instead.
   // The items follow. All places are handles.
   struct alignas(Value) Store {
     std::uint32_t words;
-    Arena::Handle begin;  // No list has yet used the room outside these.
+    Arena::Handle begin;  // The items between these never change.
     Arena::Handle end;
     Arena::Handle marked_begin = 0;
     Arena::Handle marked_end = 0;
+    // The items in this range have been found equal to those `shift` further on, modulo 2^32.
+    Arena::Handle same_begin = 0;
+    Arena::Handle same_end = 0;
+    std::uint32_t shift = 0;
+  };
+  // What has been worked out about long lists since the last sweep. A copy of the heap starts without it.
+  struct Notes {
+    struct Tables {
+      std::unordered_map<Arena::Handle, Buffer<Value>> flattened;
+      std::unordered_map<std::uint64_t, std::uint64_t> newest;  // In a block of items.
+    };
+    Notes() = default;
+    Notes(const Notes& /*other*/) {}
+    Notes& operator=(Notes other) noexcept {
+      tables = std::move(other.tables);
+      bytes = 0;
+      return *this;
+    }
+    ~Notes() = default;
+    Tables* operator->() { return (tables ? tables : tables = std::make_unique<Tables>()).get(); }
+
+    std::unique_ptr<Tables> tables;
+    std::size_t bytes = 0;
   };
   // The tables hold enough to rule out an entry without a look at its object, which would miss the cache.
   struct Entry {
@@ -160,11 +195,15 @@ class Heap {
   }
   [[nodiscard]] std::span<const Value> contents(Arena::Handle object) const {
     const Header& head = header(object);
-    return {head.shape == Shape::Indexed ? body(object) : objects_.at<Value>(head.link), head.size};
+    return head.shape == Shape::Indexed ? std::span(body(object), head.size) : items(list_at(object));
   }
   [[nodiscard]] const Window& window(Arena::Handle object) const {
     return *objects_.at<Window>(object + kHeaderWords);
   }
+  [[nodiscard]] std::array<Value, 2> parts(Value list) const {
+    return {list_at(window(list.id()).store), list_at(window(list.id()).right)};
+  }
+  static Value list_at(Arena::Handle object) { return Value::tagged(Value::Tag::List, object); }
   Store& store(Arena::Handle handle) { return *objects_.at<Store>(handle); }
 
   NameId add_name(Name name) {
@@ -175,10 +214,19 @@ class Heap {
   NameId append_name(Name name);
   Value large(std::int64_t whole);
   static void check_length(std::size_t items);
-  // The highest serial number in the items, which is known to be at most `bound`.
-  [[nodiscard]] std::uint64_t newest_in(std::span<const Value> items, std::uint64_t bound = UINT64_MAX) const;
   Arena::Handle intern(Shape shape, std::span<const Value> items);
-  [[nodiscard]] Arena::Handle find(Shape shape, std::span<const Value> items, std::uint32_t hash) const;
+  // Gives 0 if there is none. same(object) compares the items.
+  template <class Same>
+  Arena::Handle find(Shape shape, std::size_t size, std::uint32_t hash, const Same& same) {
+    const std::size_t mask = table_.size() - 1;
+    for (std::size_t slot = hash & mask; table_[slot].object != 0; slot = (slot + 1) & mask) {
+      const Arena::Handle object = table_[slot].object;
+      if (table_[slot].hash == hash && header(object).shape == shape && header(object).size == size &&
+          same(object))
+        return object;
+    }
+    return 0;
+  }
   void enter(Entry entry);
   NameId add_indexed(NameId base, Value index);
   Arena::Handle allocate(Shape shape, std::span<const Value> items);
@@ -192,13 +240,26 @@ class Heap {
   void mark_later(std::span<const Value> items);
 
   // In long_lists.cpp.
+  Value slice(Value whole, std::size_t first, std::size_t count, int depth);
+  Value slice_window(Value whole, std::size_t first, std::size_t count);
   Value copy_of(std::span<const Value> front, std::span<const Value> back);
   Value long_list(std::span<const Value> items);
-  [[nodiscard]] Arena::Handle find_long(std::span<const Value> items, std::uint64_t hash) const;
-  Value add_long(Window view, std::size_t first, std::size_t count, std::uint64_t newest);
+  Value window_list(Window view, std::size_t first, std::size_t count, std::uint64_t newest);
+  Value list_in_parts(std::uint64_t hash, Value left, Value right);
+  Value add_long(Window view, std::size_t count, std::uint32_t link, std::uint64_t newest);
   Arena::Handle add_store(std::size_t room);
-  void mark_window(Arena::Handle object);
+  void mark_long(Arena::Handle object);
   void sweep_stores();
+
+  // In long_list_items.cpp.
+  template <class Visit>
+  bool all_pieces(Value list, const Visit& visit) const;
+  [[nodiscard]] std::span<const Value> flattened(Value list) const;
+  [[nodiscard]] Value item_in_parts(Value list, std::size_t index) const;
+  bool holds(Value list, const Value* items, Arena::Handle place);
+  bool repeats(Store& shared, Arena::Handle begin, Arena::Handle end, std::uint32_t shift);
+  [[nodiscard]] std::uint64_t newest_in(std::span<const Value> items) const;
+  std::uint64_t newest_between(std::size_t begin, std::size_t end, std::size_t largest_block);
 
   std::shared_ptr<const Symbols> symbols_;
   SparseBuffer<Name> names_;
@@ -213,6 +274,7 @@ class Heap {
   Buffer<Arena::Handle> stores_;
   Buffer<Value> to_mark_;
   Buffer<Value> scratch_;
+  mutable Notes notes_;
 };
 
 }  // namespace nupi

@@ -1,12 +1,18 @@
 // A long list is a window on a store, which it may share with others. So taking items off either end, or
-// adding them at an end that no other list has passed, costs only as much as those items.
+// adding them at an end that no other list has passed, costs only as much as those items. Where another list
+// has passed, as when a stack is popped and pushed, the new list is in two parts: the old one and the few
+// items. Taking those off gives the old one back.
 //
 // Such a list is looked up by a hash that can be updated: the sum of each item's own hash times a power of
 // kBase, modulo 2^64. Its items are read only to confirm a match in another place.
+#include <cstring>
+
 #include "program/heap.hpp"
 
 namespace nupi {
 namespace {
+
+constexpr std::size_t kLeastInParts = 256;  // Items. Fewer are quicker to copy.
 
 constexpr std::uint64_t kBase = 0xD6E8FEB86659FD95ULL;
 
@@ -52,55 +58,76 @@ std::uint64_t rolling_hash(std::span<const Value> items) {
 
 }  // namespace
 
-Value Heap::slice(Value whole, std::size_t first, std::size_t count) {
-  const std::span<const Value> all = items(whole);
-  const std::span<const Value> kept = all.subspan(first, count);
-  if (count == all.size()) return whole;
+Value Heap::slice(Value whole, std::size_t first, std::size_t count, int depth) {
+  while (count < length(whole) && !is_flat(whole) && depth < kDeepestWalk) {
+    const auto [left, right] = parts(whole);
+    if (first + count <= length(left)) {
+      whole = left;
+    } else if (first >= length(left)) {
+      first -= length(left);
+      whole = right;
+    } else {
+      const Value front = slice(left, first, length(left) - first, depth + 1);
+      return join(front, slice(right, 0, count - length(front), depth + 1));
+    }
+    ++depth;
+  }
+  if (count == length(whole)) return whole;
   // A small part of a store must not keep the rest.
   constexpr std::size_t kLeastShare = 8;
-  if (count < kLongList || count * kLeastShare < store(window(whole.id()).store).words)
-    return copy_of(kept, {});
+  if (count < kLongList || !is_flat(whole) || count * kLeastShare < store(window(whole.id()).store).words)
+    return copy_of(items(whole).subspan(first, count), {});
+  return slice_window(whole, first, count);
+}
 
-  const std::span<const Value> front = all.first(first);
-  const std::span<const Value> back = all.subspan(first + count);
+Value Heap::slice_window(Value whole, std::size_t first, std::size_t count) {
+  const std::span<const Value> front = items(whole).first(first);
+  const std::span<const Value> back = items(whole).subspan(first + count);
   Window part = window(whole.id());
   part.hash -= rolling_hash(front) + rolling_hash(back) * kPowers[first + count];
   part.hash *= kInversePowers[first];
-  if (const Arena::Handle known = find_long(kept, part.hash)) return Value::tagged(Value::Tag::List, known);
-  const std::uint64_t newest = serial(whole);
-  const bool keeps_newest = std::max(newest_in(front), newest_in(back)) < newest;
-  return add_long(part, header(whole.id()).link + first, count,
-                  keeps_newest ? newest : newest_in(kept, newest));
+  const std::size_t begin = header(whole.id()).link + first;
+  std::uint64_t newest = serial(whole);
+  if (newest != 0 && std::max(newest_in(front), newest_in(back)) == newest)
+    newest = newest_between(begin, begin + count, count);
+  return window_list(part, begin, count, newest);
 }
 
 Value Heap::join(Value left, Value right) {
-  const std::span<const Value> front = items(left);
-  const std::span<const Value> back = items(right);
-  if (front.empty() || back.empty()) return front.empty() ? right : left;
-  const std::size_t count = front.size() + back.size();
+  if (length(left) == 0 || length(right) == 0) return length(left) == 0 ? right : left;
+  const std::size_t count = length(left) + length(right);
   check_length(count);
-  const bool appends = front.size() >= back.size();
+  const bool appends = length(left) >= length(right);
   const Value longer = appends ? left : right;
-  if (items(longer).size() < kLongList) return copy_of(front, back);
+  if (length(longer) < kLongList) return copy_of(items(left), items(right));
 
+  const std::span<const Value> added = items(appends ? right : left);
   Window joined = window(longer.id());
-  joined.hash = appends ? joined.hash + rolling_hash(back) * kPowers[front.size()]
-                        : rolling_hash(front) + joined.hash * kPowers[front.size()];
-  const Store& old = store(joined.store);
-  std::size_t first = header(longer.id()).link;
-  if (appends && first + front.size() == old.end && first + count <= joined.store + old.words) {
-    std::ranges::copy(back, objects_.at<Value>(old.end));
-  } else if (!appends && first == old.begin && joined.store + kStoreWords + front.size() <= first) {
-    first -= front.size();
-    std::ranges::copy(front, objects_.at<Value>(first));
-  } else {
-    joined.store = add_store(count + count / 2);
-    first = store(joined.store).begin = store(joined.store).end += count / 4;
-    std::ranges::copy(items(right), std::ranges::copy(items(left), objects_.at<Value>(first)).out);
+  joined.hash = appends ? joined.hash + rolling_hash(added) * kPowers[length(left)]
+                        : rolling_hash(added) + joined.hash * kPowers[length(left)];
+  const std::uint64_t newest = std::max(serial(left), serial(right));
+  bool taken = !is_flat(longer);  // The place where the items belong holds others.
+  if (!taken) {
+    const std::int64_t link = header(longer.id()).link;
+    const std::int64_t place =
+        appends ? link + static_cast<std::int64_t>(length(left)) : link - std::ssize(added);
+    const Store& old = store(joined.store);
+    const std::int64_t from = std::max<std::int64_t>(place, old.begin);
+    const std::int64_t to = std::min<std::int64_t>(place + std::ssize(added), old.end);
+    taken = from < to && !std::equal(objects_.at<Value>(from), objects_.at<Value>(to), &added[from - place]);
+    if (!taken && place >= joined.store + kStoreWords &&
+        place + std::ssize(added) <= std::int64_t{joined.store} + old.words) {
+      std::memmove(objects_.at<Value>(place), added.data(), added.size_bytes());
+      return window_list(joined, std::min(link, place), count, newest);
+    }
   }
-  if (const Arena::Handle known = find_long({objects_.at<Value>(first), count}, joined.hash))
-    return Value::tagged(Value::Tag::List, known);
-  return add_long(joined, first, count, std::max(serial(left), serial(right)));
+  if (taken && added.size() < kLongList && count >= kLeastInParts)
+    return list_in_parts(joined.hash, left, right);
+
+  joined.store = add_store(count + count / 2);
+  const std::size_t first = store(joined.store).begin = store(joined.store).end += count / 4;
+  std::ranges::copy(items(right), std::ranges::copy(items(left), objects_.at<Value>(first)).out);
+  return window_list(joined, first, count, newest);
 }
 
 Value Heap::copy_of(std::span<const Value> front, std::span<const Value> back) {
@@ -111,26 +138,47 @@ Value Heap::copy_of(std::span<const Value> front, std::span<const Value> back) {
 
 Value Heap::long_list(std::span<const Value> items) {
   const std::uint64_t hash = rolling_hash(items);
-  if (const Arena::Handle known = find_long(items, hash)) return Value::tagged(Value::Tag::List, known);
+  const auto same = [&](Arena::Handle object) { return holds(list_at(object), items.data(), 0); };
+  if (const Arena::Handle known = find(Shape::LongList, items.size(), short_hash(hash), same))
+    return list_at(known);
   const Arena::Handle added = add_store(items.size());
   std::ranges::copy(items, objects_.at<Value>(store(added).begin));
-  return add_long({hash, added}, store(added).begin, items.size(), newest_in(items));
+  return window_list({hash, added}, store(added).begin, items.size(), newest_in(items));
 }
 
-Arena::Handle Heap::find_long(std::span<const Value> items, std::uint64_t hash) const {
-  return find(Shape::LongList, items, short_hash(hash));
-}
-
-Value Heap::add_long(Window view, std::size_t first, std::size_t count, std::uint64_t newest) {
+// The list of these items, which are in the store.
+Value Heap::window_list(Window view, std::size_t first, std::size_t count, std::uint64_t newest) {
+  const auto place = static_cast<Arena::Handle>(first);
   Store& shared = store(view.store);
-  shared.begin = std::min(shared.begin, static_cast<Arena::Handle>(first));
+  shared.begin = std::min(shared.begin, place);
   shared.end = std::max(shared.end, static_cast<Arena::Handle>(first + count));
+  const auto same = [&](Arena::Handle object) {
+    return holds(list_at(object), objects_.at<Value>(place), place);
+  };
+  if (const Arena::Handle known = find(Shape::LongList, count, short_hash(view.hash), same))
+    return list_at(known);
+  return add_long(view, count, place, newest);
+}
+
+Value Heap::list_in_parts(std::uint64_t hash, Value left, Value right) {
+  const auto same = [&](Arena::Handle object) {
+    if (!is_flat(list_at(object)) && parts(list_at(object)) == std::array{left, right}) return true;
+    const Value* const held = items(list_at(object)).data();
+    const Arena::Handle place = header(object).link;
+    const auto offset = static_cast<Arena::Handle>(length(left));
+    return holds(left, held, place) && holds(right, held + offset, place == 0 ? 0 : place + offset);
+  };
+  const std::size_t count = length(left) + length(right);
+  if (const Arena::Handle known = find(Shape::LongList, count, short_hash(hash), same)) return list_at(known);
+  return add_long({hash, left.id(), right.id()}, count, kInTwoParts, std::max(serial(left), serial(right)));
+}
+
+Value Heap::add_long(Window view, std::size_t count, std::uint32_t link, std::uint64_t newest) {
   const Arena::Handle object = objects_.allocate(kHeaderWords + kWindowWords);
-  header(object) = Header{static_cast<std::uint32_t>(count), Shape::LongList, false,
-                          static_cast<Arena::Handle>(first), newest};
+  header(object) = Header{static_cast<std::uint32_t>(count), Shape::LongList, false, link, newest};
   *objects_.at<Window>(object + kHeaderWords) = view;
   enter({object, short_hash(view.hash)});
-  return Value::tagged(Value::Tag::List, object);
+  return list_at(object);
 }
 
 Arena::Handle Heap::add_store(std::size_t room) {
@@ -142,7 +190,11 @@ Arena::Handle Heap::add_store(std::size_t room) {
 }
 
 // A recursion over a list holds all of its tails, so the items that they share are marked only once.
-void Heap::mark_window(Arena::Handle object) {
+void Heap::mark_long(Arena::Handle object) {
+  if (!is_flat(list_at(object))) {
+    mark_later(parts(list_at(object)));
+    return;
+  }
   Store& shared = store(window(object).store);
   const Arena::Handle begin = header(object).link;
   const Arena::Handle end = begin + header(object).size;
@@ -162,7 +214,7 @@ void Heap::sweep_stores() {
     if (store(each).marked_end == 0) {
       objects_.release(each, store(each).words);
     } else {
-      store(each).marked_begin = store(each).marked_end = 0;
+      store(each) = {store(each).words, store(each).begin, store(each).end};
       stores_[kept++] = each;
     }
   }

@@ -71,7 +71,7 @@ double real_arithmetic(OperatorKind kind, double a, double b) {
 }
 
 Value concatenate(Heap& heap, Value left, Value right) {
-  for (const Value side : {left, right}) need_list(heap, side, "'++'");
+  for (const Value side : {left, right}) need_length(heap, side, "'++'");
   return heap.join(left, right);
 }
 
@@ -97,8 +97,13 @@ std::int64_t need_whole(const Heap& heap, Value value, std::string_view what) {
 }
 
 std::span<const Value> need_list(const Heap& heap, Value value, std::string_view what) {
-  if (!value.is_list()) wrong_kind(heap, what, "a list", value);
+  need_length(heap, value, what);
   return heap.items(value);
+}
+
+std::size_t need_length(const Heap& heap, Value list, std::string_view what) {
+  if (!list.is_list()) wrong_kind(heap, what, "a list", list);
+  return heap.length(list);
 }
 
 double need_rate(const Heap& heap, Value value) {
@@ -136,13 +141,12 @@ Value negate(Heap& heap, Value value) {
 
 Value item_at(const Heap& heap, Value subject, Value index) {
   if (!subject.is_list()) wrong_kind(heap, "indexing", "a list or a channel", subject);
-  const auto items = heap.items(subject);
   const std::int64_t position = need_whole(heap, index, "the index of a list");
-  if (position < 0 || position >= std::ssize(items)) {
+  if (position < 0 || std::cmp_greater_equal(position, heap.length(subject))) {
     throw ValueError("bad-index", fmt::format("index {} is outside the list {}, of length {}", position,
-                                              brief_text(heap, subject), items.size()));
+                                              brief_text(heap, subject), heap.length(subject)));
   }
-  return items[static_cast<std::size_t>(position)];
+  return heap.item(subject, static_cast<std::size_t>(position));
 }
 
 Value obstacle(Heap& heap, Value left, Value right) {

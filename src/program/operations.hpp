@@ -23,6 +23,7 @@ Value apply_builtin(Heap& heap, Builtin builtin, std::span<const Value> argument
 double need_number(const Heap& heap, Value value, std::string_view what);
 std::int64_t need_whole(const Heap& heap, Value value, std::string_view what);
 std::span<const Value> need_list(const Heap& heap, Value value, std::string_view what);
+std::size_t need_length(const Heap& heap, Value list, std::string_view what);
 double need_rate(const Heap& heap, Value value);
 
 // The order of `sort`: numbers, booleans, texts, public names, lists, then private names. Private names are

@@ -79,7 +79,7 @@ class Evaluator::Handlers {
     const Heap& heap = sink.evaluator().heap;
     const Value b = left<kForm>(sink, at, r);
     const Value c = right<kForm>(sink, at, r);
-    if (b.is_list() && c.bits() < heap.items(b).size()) {
+    if (b.is_list() && c.bits() < heap.length(b) && heap.is_flat(b)) {
       r[at->a] = heap.items(b)[c.bits()];
     } else if (const NameId known = b.is_name() ? heap.find_indexed(b.id(), c) : kSilent; known != kSilent) {
       r[at->a] = Value::name(known);

@@ -4,26 +4,29 @@
 #include "machine/random.hpp"
 #include "program/heap.hpp"
 #include "support/catch.hpp"
+#include "support/seeds.hpp"
 
 namespace nupi::test {
 namespace {
 
 using Items = std::vector<std::uint64_t>;
+constexpr std::size_t kLongest = 900;
 
 // Lists in a heap, each beside a plain copy of what it should hold.
 class Lists {
  public:
-  explicit Lists(std::uint64_t seed) : random_(seed), kinds_of_item_(seed % 2 == 0 ? 2 : 1000) {
-    for (int i = 0; i < 6; ++i) held_.push_back(fresh(random_.below(200)));
+  explicit Lists(std::uint64_t seed) : random_(seed), kinds_of_item_(std::array{1, 2, 1000}[seed % 3]) {
+    for (std::uint64_t i = 0; i <= seed % 4; ++i) held_.push_back(fresh(random_.below(kLongest)));
   }
 
   void change_one() {
     Held& target = held_[random_.below(held_.size())];
-    const Held other = random_.below(4) == 0 ? held_[random_.below(held_.size())] : fresh(random_.below(4));
+    const Held other = random_.below(40) == 0 ? held_[random_.below(held_.size())] : fresh(random_.below(4));
     const std::size_t size = target.items.size();
     Held made;
-    if (const std::uint64_t how = random_.below(3); how == 0 || size > 400) {
-      const std::size_t first = random_.below(std::min<std::size_t>(size, size > 400 ? 300 : 3) + 1);
+    if (const std::uint64_t how = random_.below(3); how == 0 || size > kLongest) {
+      const std::size_t first =
+          random_.below(std::min<std::size_t>(size, size > kLongest ? kLongest - 200 : 3) + 1);
       const std::size_t count = size - first - random_.below(std::min<std::size_t>(size - first, 2) + 1);
       made = {heap_.slice(target.list, first, count),
               Items(target.items.data() + first, target.items.data() + first + count)};
@@ -54,7 +57,9 @@ class Lists {
       std::uint64_t newest = 0;
       for (const std::uint64_t bits : held.items)
         newest = std::max(newest, heap_.serial(items.emplace_back(Value::from_bits(bits))));
-      return std::ranges::equal(heap_.items(held.list), items) && heap_.serial(held.list) == newest &&
+      const std::size_t index = random_.below(items.size() + 1);
+      return (index == items.size() || heap_.item(held.list, index) == items[index]) &&
+             std::ranges::equal(heap_.items(held.list), items) && heap_.serial(held.list) == newest &&
              heap_.list(items) == held.list;
     });
   }
@@ -85,12 +90,12 @@ class Lists {
 };
 
 TEST_CASE("lists that are cut and joined hold what plain copies do, and equal lists are one value") {
-  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+  for (const std::uint32_t seed : seeds(12)) {
     Lists lists(seed);
     for (int round = 0; round < 400; ++round) {
       INFO("seed " << seed << ", round " << round);
       lists.change_one();
-      if (round % 7 == 0) REQUIRE(lists.collect());
+      if (round % (seed % 12 < 6 ? 7 : 150) == 0) REQUIRE(lists.collect());
       REQUIRE(lists.all_right());
     }
   }
@@ -106,6 +111,28 @@ TEST_CASE("a queue takes memory in proportion to what passes through it") {
   }
   CHECK(heap.items(queue).front() == Value::small(kLength));
   CHECK(heap.bytes_held() < 1000 * kLength);
+}
+
+TEST_CASE("a deep stack, at either end, takes memory in proportion to its pushes") {
+  constexpr std::int64_t kPushes = 5000;
+  const bool at_front = GENERATE(true, false);
+  Heap heap(std::make_shared<const Symbols>());
+  Random random(1);
+  std::vector<Value> plain(kPushes, Value::small(-1));
+  Value stack = heap.list(plain);
+  for (std::int64_t i = 0; i < kPushes; ++i) {
+    for (; random.below(3) == 0; plain.pop_back()) {
+      REQUIRE(heap.item(stack, at_front ? 0 : plain.size() - 1) == plain.back());
+      stack = heap.slice(stack, at_front ? 1 : 0, plain.size() - 1);
+    }
+    const Value top = heap.list(std::array{plain.emplace_back(Value::name(heap.fresh(0)))});
+    stack = at_front ? heap.join(top, stack) : heap.join(stack, top);
+  }
+  CHECK(heap.bytes_held() < 1000 * kPushes);
+  if (at_front) std::ranges::reverse(plain);
+  const std::span<const Value> middle = std::span(plain).subspan(1000, plain.size() - 2000);
+  CHECK(heap.slice(stack, 1000, middle.size()) == heap.list(middle));
+  CHECK(heap.list(plain) == stack);
 }
 
 }  // namespace
