@@ -201,6 +201,37 @@ class Builder {
   std::map<std::tuple<ExprKind, DefinitionId, Pattern>, std::uint32_t> watches_;
 };
 
+bool may_read_now(const Terms& terms, ExprId id) {
+  const Expr& expr = terms.exprs[id];
+  return expr.kind == ExprKind::Now || expr.kind == ExprKind::FunctionCall ||
+         std::ranges::any_of(terms.ids(expr.operands),
+                             [&](ExprId part) { return may_read_now(terms, part); });
+}
+
+// The patterns on whose tallies a gauge depends, if it is small and depends on nothing else.
+std::optional<std::set<WatchedPattern*>> sources_of(Measures& measures, GaugeId top) {
+  constexpr std::size_t kMostParts = 64;
+  std::set<WatchedPattern*> sources;
+  std::vector<GaugeId> parts{top};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const Gauge& gauge = measures.gauges[parts[i]];
+    const ExprKind kind = gauge.kind;
+    if ((kind == ExprKind::At || kind == ExprKind::Count) && gauge.index != kNone) {
+      sources.insert(&measures.heads[gauge.index]);
+    } else if (kind == ExprKind::Did || kind == ExprKind::Entered || kind == ExprKind::Events ||
+               is_statistic(kind)) {
+      sources.insert(&measures.events[gauge.index]);
+    } else if (kind == Gauge::kQuery
+                   ? may_read_now(measures.model().terms, gauge.expr)
+                   : is_formula_only(kind) && kind != ExprKind::Implies && !binds_target(kind)) {
+      return std::nullopt;
+    }
+    if (parts.size() + gauge.parts.size() > kMostParts) return std::nullopt;
+    parts.insert(parts.end(), gauge.parts.begin(), gauge.parts.end());
+  }
+  return sources;
+}
+
 }  // namespace
 
 Measures::Measures(const std::shared_ptr<const Model>& model, CompileOptions options) {
@@ -216,6 +247,13 @@ Measures::Measures(const std::shared_ptr<const Model>& model, CompileOptions opt
   Builder builder(*this, planner, options);
   for (const Measure& measure : model->measures) roots.push_back(builder.build(measure.value));
   for (const Measure& condition : model->extra_measures) stop = builder.build(condition.value);
+  for (const GaugeId history : histories) {
+    if (const auto sources = sources_of(*this, gauges[history].parts[0])) {
+      for (WatchedPattern* const source : *sources) source->histories.push_back(history);
+    } else {
+      restless.push_back(history);
+    }
+  }
 }
 
 void Measures::fail(ExprId at, const ValueError& error) const {

@@ -29,7 +29,8 @@ struct WatchedPattern {
   DefinitionId definition = kNone;
   Pattern pattern;
   ExprId expr = kNone;
-  bool captures = false;  // It picks out a number that is sent.
+  bool captures = false;           // It picks out a number that is sent.
+  std::vector<GaugeId> histories;  // Those that need a look only when patterns such as this one match.
 };
 
 struct Measures {
@@ -55,6 +56,7 @@ struct Measures {
   PatternIndex event_index;
   PatternIndex offer_index;        // By channel.
   std::vector<GaugeId> histories;  // `ever`, `first_time` and `time_average`, inner ones first.
+  std::vector<GaugeId> restless;   // Those of them that need a look after every step.
 };
 
 }  // namespace nupi

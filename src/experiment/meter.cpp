@@ -32,14 +32,19 @@ Meter::Meter(const Measures& measures, Machine& machine)
       calculator_(measures.calculator),
       tallies_(measures, machine),
       histories_(measures.histories.size()),
-      open_(measures.histories) {
+      open_(measures.restless) {
   const bool hears_code = !measures.events.empty() || !measures.offers.empty();
   hears_only_ends = !hears_code && !hands_on();
-  if (!hears_code && open_.empty() && measures.stop == kNone) stand_aside();
+  if (!hears_code && histories_.empty() && measures.stop == kNone) stand_aside();
   if (!measures.heads.empty()) machine.watch_heads(&tallies_);
 }
 
 Meter::~Meter() { machine_.watch_heads(nullptr); }
+
+void Meter::begin() {
+  tallies_.note_offers();
+  look(measures_.histories);
+}
 
 End Meter::run(const Bounds& bounds) {
   try {
@@ -96,30 +101,41 @@ void Meter::stepped() {
 }
 
 // At each state of the run.
-void Meter::look() {
-  if (open_.empty() && measures_.stop == kNone) return;
+void Meter::look(std::span<const GaugeId> also) {
+  if (also.empty() && open_.empty() && stirred_.empty() && tallies_.stirred().empty() &&
+      measures_.stop == kNone)
+    return;
   calculator_->now = machine_.now();
   try {
-    for (std::size_t i = 0; i < open_.size();) {
-      if (update(measures_.gauges[open_[i]])) {
-        ++i;
-      } else {
-        open_.erase(open_.begin() + static_cast<std::ptrdiff_t>(i));
-      }
-    }
+    if (!failure_) update_histories(also);
   } catch (const RunError& error) {
-    if (!failure_) failure_ = error;
-    open_.clear();
+    failure_ = error;
   }
+  tallies_.take_stirred(stirred_);
   // A stop condition may rest on what failed, and then would never hold.
   if (measures_.stop != kNone) stopped_ = failure_ || truth(measures_.stop).value_or(false);
+}
+
+// A history that holds another is restless, so inner ones come first.
+void Meter::update_histories(std::span<const GaugeId> also) {
+  for (const GaugeId history : also) update(measures_.gauges[history]);
+  for (const auto* patterns : {&std::as_const(stirred_), &tallies_.stirred()}) {
+    for (const WatchedPattern* const pattern : *patterns) {
+      for (const GaugeId history : pattern->histories) update(measures_.gauges[history]);
+    }
+  }
+  std::size_t kept = 0;
+  for (const GaugeId history : open_) {
+    if (update(measures_.gauges[history])) open_[kept++] = history;
+  }
+  open_.resize(kept);
 }
 
 bool Meter::update(const Gauge& history) {
   History& state = histories_[history.index];
   const double now = *calculator_->now;
   if (history.kind != ExprKind::TimeAverage) {
-    if (truth(history.parts[0]).value_or(false)) state.value = now;
+    if (!state.value && truth(history.parts[0]).value_or(false)) state.value = now;
     return !state.value;
   }
   const std::optional<double> value = as_number(reading(history.parts[0]));
@@ -167,6 +183,8 @@ Meter::Result Meter::evaluate(GaugeId id) {
     case ExprKind::Steps: return count(machine_.steps());
     case ExprKind::Done: return ends_in(End::Done);
     case ExprKind::Deadlock: return ends_in(End::Deadlock);
+    case ExprKind::ForAll:
+    case ExprKind::Exists: return evaluate_quantifier(id);
     default: return evaluate_logic(gauge);
   }
 }
@@ -202,6 +220,22 @@ Meter::Result Meter::evaluate_logic(const Gauge& gauge) {
     known &= part.has_value();
   }
   return known ? Result(Value::boolean(!decisive)) : std::nullopt;
+}
+
+// `at` always has a value, so its order does not matter, and what decided last time is likely to again.
+Meter::Result Meter::evaluate_quantifier(GaugeId id) {
+  const Gauge& gauge = measures_.gauges[id];
+  const Terms& terms = measures_.model().terms;
+  if (terms.exprs[terms.ids(terms.exprs[gauge.expr].operands)[1]].kind != ExprKind::At)
+    return evaluate_logic(gauge);
+  const bool decisive = gauge.kind == ExprKind::Exists;
+  deciders_.resize(measures_.gauges.size());
+  std::uint32_t& part = deciders_[id];
+  for (std::size_t left = gauge.parts.size(); left > 0; --left) {
+    if ((population(measures_.gauges[gauge.parts[part]]) > 0) == decisive) return Value::boolean(decisive);
+    if (++part == gauge.parts.size()) part = 0;
+  }
+  return Value::boolean(!decisive);
 }
 
 Meter::Result Meter::evaluate_if(const Gauge& gauge) {

@@ -15,10 +15,7 @@ class Meter : Relay {
   ~Meter() override;
 
   // Looks at the first state, once the machine has been started.
-  void begin() {
-    tallies_.note_offers();
-    look();
-  }
+  void begin();
   // As the machine's own. The stop condition ends a run as a bound on its steps would, and sets `stopped`.
   End run(const Bounds& bounds);
   [[nodiscard]] bool stopped() const { return stopped_ && machine_.can_step(); }
@@ -43,13 +40,15 @@ class Meter : Relay {
   void made(Frame frame) override;
   void stepped() override;
 
-  void look();
+  void look(std::span<const GaugeId> also = {});
+  void update_histories(std::span<const GaugeId> also);
   // Returns whether it can still change.
   bool update(const Gauge& history);
 
   Result evaluate(GaugeId id);
   Result evaluate_query(const Gauge& gauge);
   Result evaluate_logic(const Gauge& gauge);
+  Result evaluate_quantifier(GaugeId id);
   Result evaluate_if(const Gauge& gauge);
   Result evaluate_list(const Gauge& gauge);
   Result evaluate_statistic(const Gauge& gauge);
@@ -62,7 +61,9 @@ class Meter : Relay {
   std::optional<Calculator>& calculator_;
   Tallies tallies_;
   std::vector<History> histories_;
-  std::vector<GaugeId> open_;  // The histories that can still change.
+  std::vector<GaugeId> open_;                   // The restless histories that can still change.
+  std::vector<const WatchedPattern*> stirred_;  // By the step before, whose `did` holds no longer.
+  std::vector<std::uint32_t> deciders_;         // For a quantifier's gauge, the part that decided it last.
   std::optional<RunError> failure_;
   bool stopped_ = false;
 };

@@ -18,7 +18,8 @@ Tallies::Tallies(const Measures& measures, Machine& machine)
       machine_(machine),
       heads_(measures.heads.size()),
       events_(measures.events.size()),
-      candidates_(measures.offers.size()) {}
+      candidates_(measures.offers.size()),
+      head_rounds_(measures.heads.size()) {}
 
 template <class Visit>
 void Tallies::for_each_head_matched(Frame frame, const Visit& visit) const {
@@ -36,7 +37,7 @@ void Tallies::for_each_head_matched(Frame frame, const Visit& visit) const {
 
 void Tallies::changed(Part process, std::int32_t change) {
   if (!process.is_scope) {
-    for_each_head_matched(process.id, [&](std::uint32_t watch) { heads_[watch] += change; });
+    for_each_head_matched(process.id, [&](std::uint32_t watch) { count_head(watch, change); });
     return;
   }
   std::map<std::uint32_t, std::set<Frame>> matched;
@@ -46,15 +47,22 @@ void Tallies::changed(Part process, std::int32_t change) {
       for_each_head_matched(part.id, [&](std::uint32_t watch) { matched[watch].insert(part.id); });
   });
   for (const auto& entry : matched) {
-    heads_[entry.first] += std::int64_t{change} * soup.count_where(process, [&](Frame frame) {
-      return entry.second.contains(frame);
-    });
+    const auto is_matched = [&](Frame frame) { return entry.second.contains(frame); };
+    count_head(entry.first, std::int64_t{change} * soup.count_where(process, is_matched));
   }
 }
 
+void Tallies::count_head(std::uint32_t watch, std::int64_t change) {
+  heads_[watch] += change;
+  if (!measures_.heads[watch].histories.empty() && std::exchange(head_rounds_[watch], round_) != round_)
+    stirred_.push_back(&measures_.heads[watch]);
+}
+
 // A step counts once, however many calls it makes, and the start of the run is no step.
-void Tallies::count_step(EventTally& tally) const {
-  if (std::exchange(tally.latest_step, machine_.steps()) != machine_.steps()) ++tally.steps;
+void Tallies::count_step(std::uint32_t watch) {
+  if (std::exchange(events_[watch].latest_step, machine_.steps()) == machine_.steps()) return;
+  ++events_[watch].steps;
+  if (!measures_.events[watch].histories.empty()) stirred_.push_back(&measures_.events[watch]);
 }
 
 void Tallies::entered(DefinitionId definition, std::span<const Value> arguments) {
@@ -62,7 +70,7 @@ void Tallies::entered(DefinitionId definition, std::span<const Value> arguments)
     return pattern.matches(machine_.heap(), arguments, captured);
   };
   measures_.event_index.for_each_candidate(definition, matches, [&](std::uint32_t watch) {
-    if (matches(measures_.events[watch].pattern, nullptr)) count_step(events_[watch]);
+    if (matches(measures_.events[watch].pattern, nullptr)) count_step(watch);
   });
 }
 
@@ -80,7 +88,7 @@ void Tallies::count_message(std::uint32_t watch, NameId channel, std::span<const
   Value captured;
   if (!watched.pattern.matches(heap, channel, message, &captured) || !machine_.is_visible(channel)) return;
   EventTally& tally = events_[watch];
-  count_step(tally);
+  count_step(watch);
   if (!watched.captures) return;
   try {
     const long double number = captured.is_whole() ? static_cast<long double>(heap.as_whole(captured))

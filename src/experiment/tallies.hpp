@@ -37,6 +37,14 @@ class Tallies : public HeadWatcher {
   [[nodiscard]] const EventTally& events(std::uint32_t watch) const { return events_[watch]; }
   bool on_offer(std::uint32_t watch);
 
+  // The patterns with histories whose tallies have changed since the latest `take_stirred`.
+  [[nodiscard]] const std::vector<const WatchedPattern*>& stirred() const { return stirred_; }
+  void take_stirred(std::vector<const WatchedPattern*>& into) {
+    into.swap(stirred_);
+    stirred_.clear();
+    ++round_;
+  }
+
  private:
   // The ports on which a `can` may hold: each that has had a new offer since it was last found wanting.
   struct Candidates {
@@ -49,7 +57,8 @@ class Tallies : public HeadWatcher {
   template <class Visit>
   void for_each_head_matched(Frame frame, const Visit& visit) const;
   void count_message(std::uint32_t watch, NameId channel, std::span<const Value> message);
-  void count_step(EventTally& tally) const;
+  void count_head(std::uint32_t watch, std::int64_t change);
+  void count_step(std::uint32_t watch);
   bool has_values(NameId port, const WatchedPattern& watch);
 
   const Measures& measures_;
@@ -58,6 +67,9 @@ class Tallies : public HeadWatcher {
   std::vector<EventTally> events_;
   std::vector<Candidates> candidates_;
   std::vector<Party> newcomers_;
+  std::vector<const WatchedPattern*> stirred_;
+  std::uint64_t round_ = 1;
+  std::vector<std::uint64_t> head_rounds_;  // In which each was last stirred.
 };
 
 }  // namespace nupi
