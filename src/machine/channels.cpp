@@ -103,6 +103,16 @@ void Machine::offer_silently(Party party, BranchKind kind, Value subject) {
   soup_.frames.offer(party) = ports.add(port, Senders, party);
 }
 
+// It points at one of the prefixes that wait so long.
+void Machine::fail_for_time() const {
+  Random random = random_;
+  const Party party = soup_.timers.empty()
+                          ? soup_.pick(heap(), soup_.ports.pick_rated(random).port, random).actor
+                          : soup_.timers.first().party;
+  fail_at(*this, party,
+          ValueError("time-limit", "the next step would come after the last time, 4e18", Fault::Limit));
+}
+
 void Machine::announce_message() {
   const NameId channel = channel_of(port_);
   const std::span<const Value> message = evaluator_.message();

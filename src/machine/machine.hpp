@@ -158,6 +158,7 @@ class Machine {
     return fresh;
   }
   void offer_silently(Party party, BranchKind kind, Value subject);
+  [[noreturn]] void fail_for_time() const;
   void announce_message();
   void poll_within_step();
 

@@ -149,10 +149,7 @@ void Machine::leave(ScopeId sequence) {
 
   if (rate > 0) next_rated_ = next;
   if (!rated) next = soup_.timers.first().deadline;
-  if (next == Time::never() && until == Time::never()) {
-    throw RunError(Fault::Limit,
-                   {Severity::Error, "time-limit", "the next step would come after the last time, 4e18"});
-  }
+  if (next == Time::never() && until == Time::never()) fail_for_time();
   if (rated) return next == until ? pick_rated(next) : Ports::Pick();
   if (!next.due_by(until)) return {};
   advance(next);

@@ -73,9 +73,15 @@ Value power(Heap& heap, Value base, Value exponent) {
   const double b = need_number(heap, exponent, "pow");
   if (!base.is_whole() || !exponent.is_whole() || b < 0) return heap.number(std::pow(a, b));
   Value result = Value::small(1);
-  for (std::int64_t left = heap.as_whole(exponent); left > 0; left /= 2) {
-    if (left % 2 == 1) result = apply_operator(heap, OperatorKind::Multiply, result, base);
-    if (left > 1) base = apply_operator(heap, OperatorKind::Multiply, base, base);
+  Value square = base;
+  try {
+    for (std::int64_t left = heap.as_whole(exponent); left > 0; left /= 2) {
+      if (left % 2 == 1) result = apply_operator(heap, OperatorKind::Multiply, result, square);
+      if (left > 1) square = apply_operator(heap, OperatorKind::Multiply, square, square);
+    }
+  } catch (const ValueError& error) {
+    throw ValueError(error.code, fmt::format("overflow: pow({}, {}) does not fit in 64 bits",
+                                             heap.as_whole(base), heap.as_whole(exponent)));
   }
   return result;
 }

@@ -59,13 +59,16 @@ class Limits(CommandTest):
             ("tau@1.1e100", BAD_INPUT, "bad-rate"),
             ("after(2e18).after(1.9e18)", FINE, None),
             ("after(2e18).after(2.1e18)", NO_ANSWER, "time-limit"),
+            ("tau@1e-30", NO_ANSWER, "time-limit"),
+            ("print<pow(2, 62)>", FINE, None),
+            ("print<pow(2, 63)>", BAD_INPUT, "overflow"),
             ("!" * 1000 + "a() | a<>", FINE, None),
             ("!" * 1002 + "a() | a<>", NO_ANSWER, "replication-too-deep"),  # The innermost is a server.
             ("par i in 0..1000000000: 0", NO_ANSWER, "unfolding-limit"),
         ]:
             with self.subTest(body[-40:], status=status):
                 said = self.nupi("run", self.write("def Main = " + body), status=status).stderr
-                self.assertEqual(re.findall(r"error: .*\[(.*)\]", said), [code] if code else [])
+                self.assertEqual(re.findall(r":1:\d+: error: .*\[(.*)\]", said), [code] if code else [])
 
     def test_sweeps(self) -> None:
         model = self.write(SWEPT)
