@@ -199,7 +199,7 @@ bool run_batch(const Folder& folder, const Model& grid, const BatchOptions& opti
   const std::filesystem::path path = folder.file(kJournalFile);
   Batch batch(folder, grid, options, survey(path, folder.experiment()));
   JournalReader reader(path);
-  reader.finals_only = true;
+  reader.read_only_finals();
   FileWriter in_order(path);
   in_order.write(kJournalHeader);
   RunRecord record;

@@ -94,7 +94,10 @@ bool decode(std::string_view bytes, bool finals_only, RunRecord& record) {
   record.steps = in.number();
   record.time = std::bit_cast<double>(in.number());
   in.readings(record.finals);
-  if (!finals_only) {
+  if (finals_only) {
+    record.samples.clear();
+    record.error.clear();
+  } else {
     in.readings(record.samples);
     record.error = in.bytes;
   }
@@ -180,7 +183,8 @@ bool JournalReader::read_at(std::uint64_t offset, RunRecord& record) {
   if (!read(&entry_[prefix.size()], size)) return false;
   const std::string_view body = std::string_view(entry_).substr(prefix.size());
   position_ = end;
-  return journal_checksum(body) == boost::endian::load_little_u32(prefix.data() + 4) && decode(body, finals_only, record);
+  return journal_checksum(body) == boost::endian::load_little_u32(prefix.data() + 4) &&
+         decode(body, finals_only_, record);
 }
 
 JournalWriter::JournalWriter(fs::path path, std::uint64_t size)

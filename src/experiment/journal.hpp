@@ -25,7 +25,8 @@ class JournalReader {
   // Reads no further than `limit`. Otherwise it sees what is added to the file later.
   explicit JournalReader(std::filesystem::path path, std::uint64_t limit = UINT64_MAX);
 
-  bool finals_only = false;  // Leaves a record's samples and error as they are, which is much quicker.
+  // From now on, records come without their samples and error, which is much quicker.
+  void read_only_finals() { finals_only_ = true; }
 
   // The next record in the file, or false at its end.
   bool next(RunRecord& record);
@@ -48,6 +49,7 @@ class JournalReader {
   std::uint64_t position_ = 0;                     // Of the stream.
   std::map<std::uint64_t, std::uint64_t> passed_;  // From tasks to offsets.
   std::string entry_;
+  bool finals_only_ = false;
 };
 
 // Adds to a journal, or starts one. Members throw FileError.

@@ -108,7 +108,7 @@ void Runner::move_to(std::uint64_t point) {
     if (!model_) model_ = std::make_shared<Model>(grid_);
     narrow_to_point(*model_, grid_, experiment_, point);
     params = hash_params(*measures_.emplace(model_).program);
-    census_.emplace(*measures_);
+    count_series_.emplace(*measures_);
   } catch (const RunError& error) {
     compile_error_ = render(error.diagnostic, grid_.sources);
     params = hash_text(experiment_.label(point));
@@ -136,8 +136,8 @@ End Runner::follow(Machine& machine, Meter& meter, RunRecord& record) {
       exact_sample_times_.push_back(Time::decimal(sample_times_.emplace_back(experiment_.sample_time(i))));
     if (const End end = run_until(machine, meter, exact_sample_times_[i]); end != End::Time) return end;
     meter.read(sample_times_[i], record.samples);
-    i += census_->read_ahead(machine, experiment_.steps.value_or(UINT64_MAX),
-                             std::span(exact_sample_times_).subspan(i + 1), record.samples);
+    i += count_series_->read_ahead(machine, experiment_.steps.value_or(UINT64_MAX),
+                                   std::span(exact_sample_times_).subspan(i + 1), record.samples);
   }
   return run_until(machine, meter, experiment_.until ? Time::decimal(*experiment_.until) : Time::never());
 }

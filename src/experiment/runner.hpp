@@ -1,7 +1,7 @@
 // Makes one run of an experiment at a time. Each thread has its own.
 #pragma once
 
-#include "experiment/census.hpp"
+#include "experiment/count_series.hpp"
 #include "experiment/experiment.hpp"
 #include "experiment/meter.hpp"
 #include "experiment/record.hpp"
@@ -35,7 +35,7 @@ class alignas(64) Runner {
   std::optional<std::uint64_t> point_;
   std::shared_ptr<Model> model_;  // A copy of the grid, narrowed to that point.
   std::optional<Measures> measures_;
-  std::optional<Census> census_;
+  std::optional<CountSeries> count_series_;
   std::string compile_error_;
   std::uint64_t point_seed_ = 0;
   std::optional<Machine> started_;  // The first state of each run there, if it is kept.

@@ -224,7 +224,7 @@ class Tables {
       for (PointDetail& detail : summary_.details) detail.counts.emplace_back(summary_.bins.back().count);
     }
     JournalReader reader(journal_);
-    reader.finals_only = true;
+    reader.read_only_finals();
     for (RunRecord record; reader.next(record);) {
       const auto detail =
           std::ranges::find(summary_.details, record.task / experiment_.runs, &PointDetail::point);

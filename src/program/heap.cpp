@@ -204,7 +204,7 @@ void Heap::sweep() {
   sweep_objects();
   sweep_stores();
   scratch_ = {};
-  notes_ = {};
+  clear_notes();
 }
 
 // From the top, so that low numbers are reused first and the names in use stay close together.

@@ -125,11 +125,11 @@ class Heap {
   // What follows the header of a long list.
   struct Window {
     std::uint64_t hash;
-    Arena::Handle store;      // Or, for a list in two parts, the left one.
-    Arena::Handle right = 0;  // One of the two is short.
+    Arena::Handle store_or_left;  // The latter for a list in two parts.
+    Arena::Handle right = 0;      // One of the two is short.
   };
   static constexpr std::uint32_t kInTwoParts = 0;  // The link of such a list.
-  static constexpr int kDeepestWalk = 64;          // Into parts, before a list is flattened instead.
+  static constexpr int kDeepestWalk = 4;           // Into parts, before a list is flattened instead.
   // The items follow. All places are handles.
   struct alignas(Value) Store {
     std::uint32_t words;
@@ -147,6 +147,9 @@ class Heap {
     struct Tables {
       std::unordered_map<Arena::Handle, Buffer<Value>> flattened;
       std::unordered_map<std::uint64_t, std::uint64_t> newest;  // In a block of items.
+      std::pair<Value, const Value*> latest;                    // Of `flattened`, for a loop over one list.
+      std::vector<Buffer<Value>>
+          spare;  // From before the sweep, since fresh pages cost more than the copying.
     };
     Notes() = default;
     Notes(const Notes& /*other*/) {}
@@ -201,8 +204,9 @@ class Heap {
     return *objects_.at<Window>(object + kHeaderWords);
   }
   [[nodiscard]] std::array<Value, 2> parts(Value list) const {
-    return {list_at(window(list.id()).store), list_at(window(list.id()).right)};
+    return {list_at(window(list.id()).store_or_left), list_at(window(list.id()).right)};
   }
+  Store& store_of(Value flat) { return store(window(flat.id()).store_or_left); }
   static Value list_at(Arena::Handle object) { return Value::tagged(Value::Tag::List, object); }
   Store& store(Arena::Handle handle) { return *objects_.at<Store>(handle); }
 
@@ -245,6 +249,7 @@ class Heap {
   Value copy_of(std::span<const Value> front, std::span<const Value> back);
   Value long_list(std::span<const Value> items);
   Value window_list(Window view, std::size_t first, std::size_t count, std::uint64_t newest);
+  Value add_few(std::uint64_t hash, Value left, Value right);
   Value list_in_parts(std::uint64_t hash, Value left, Value right);
   Value add_long(Window view, std::size_t count, std::uint32_t link, std::uint64_t newest);
   Arena::Handle add_store(std::size_t room);
@@ -252,6 +257,7 @@ class Heap {
   void sweep_stores();
 
   // In long_list_items.cpp.
+  void clear_notes();
   template <class Visit>
   bool all_pieces(Value list, const Visit& visit) const;
   [[nodiscard]] std::span<const Value> flattened(Value list) const;

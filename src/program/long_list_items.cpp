@@ -5,6 +5,14 @@
 
 namespace nupi {
 
+void Heap::clear_notes() {
+  if (!notes_.tables) return;
+  Notes::Tables cleared;
+  for (auto& [list, copy] : notes_->flattened) cleared.spare.push_back(std::move(copy));
+  *notes_.tables = std::move(cleared);
+  notes_.bytes = 0;
+}
+
 // Whether visit(piece, offset) holds for each of the flat lists that make up a list.
 template <class Visit>
 bool Heap::all_pieces(Value list, const Visit& visit) const {
@@ -20,20 +28,28 @@ bool Heap::all_pieces(Value list, const Visit& visit) const {
 }
 
 std::span<const Value> Heap::flattened(Value list) const {
+  if (notes_->latest.first == list) return {notes_->latest.second, length(list)};
   Buffer<Value>& copy = notes_->flattened[list.id()];
   if (copy.empty()) {
-    copy.extend(length(list));
+    if (!notes_->spare.empty()) {
+      copy = std::move(notes_->spare.back());
+      notes_->spare.pop_back();
+      copy.clear();
+    }
+    copy.extend(std::bit_ceil(length(list)));
+    copy.truncate(length(list));
     notes_.bytes += copy.bytes();
     all_pieces(list, [&](Value piece, std::size_t offset) {
       std::ranges::copy(items(piece), copy.data() + offset);
       return true;
     });
   }
+  notes_->latest = {list, copy.data()};
   return {copy.begin(), copy.end()};
 }
 
 Value Heap::item_in_parts(Value list, std::size_t index) const {
-  if (notes_->flattened.contains(list.id())) return items(list)[index];
+  if (notes_->latest.first == list) return items(list)[index];
   Value part = list;
   std::size_t within = index;
   for (int depth = 0; depth < kDeepestWalk && !is_flat(part); ++depth) {
@@ -50,7 +66,7 @@ bool Heap::holds(Value list, const Value* items, Arena::Handle place) {
     if (place == 0 || length(piece) < kLongList)
       return std::ranges::equal(this->items(piece), std::span(items + offset, length(piece)));
     const Header& head = header(piece.id());
-    return repeats(store(window(piece.id()).store), head.link, head.link + head.size,
+    return repeats(store_of(piece), head.link, head.link + head.size,
                    static_cast<std::uint32_t>(place + offset) - head.link);
   });
 }

@@ -75,7 +75,7 @@ Value Heap::slice(Value whole, std::size_t first, std::size_t count, int depth) 
   if (count == length(whole)) return whole;
   // A small part of a store must not keep the rest.
   constexpr std::size_t kLeastShare = 8;
-  if (count < kLongList || !is_flat(whole) || count * kLeastShare < store(window(whole.id()).store).words)
+  if (count < kLongList || !is_flat(whole) || count * kLeastShare < store_of(whole).words)
     return copy_of(items(whole).subspan(first, count), {});
   return slice_window(whole, first, count);
 }
@@ -111,23 +111,42 @@ Value Heap::join(Value left, Value right) {
     const std::int64_t link = header(longer.id()).link;
     const std::int64_t place =
         appends ? link + static_cast<std::int64_t>(length(left)) : link - std::ssize(added);
-    const Store& old = store(joined.store);
+    const Store& old = store(joined.store_or_left);
     const std::int64_t from = std::max<std::int64_t>(place, old.begin);
     const std::int64_t to = std::min<std::int64_t>(place + std::ssize(added), old.end);
     taken = from < to && !std::equal(objects_.at<Value>(from), objects_.at<Value>(to), &added[from - place]);
-    if (!taken && place >= joined.store + kStoreWords &&
-        place + std::ssize(added) <= std::int64_t{joined.store} + old.words) {
+    if (!taken && place >= joined.store_or_left + kStoreWords &&
+        place + std::ssize(added) <= std::int64_t{joined.store_or_left} + old.words) {
       std::memmove(objects_.at<Value>(place), added.data(), added.size_bytes());
       return window_list(joined, std::min(link, place), count, newest);
     }
   }
-  if (taken && added.size() < kLongList && count >= kLeastInParts)
-    return list_in_parts(joined.hash, left, right);
+  if (taken && added.size() < kLongList && count >= kLeastInParts) return add_few(joined.hash, left, right);
 
-  joined.store = add_store(count + count / 2);
-  const std::size_t first = store(joined.store).begin = store(joined.store).end += count / 4;
+  joined.store_or_left = add_store(count + count / 2);
+  const std::size_t first = store(joined.store_or_left).begin = store(joined.store_or_left).end += count / 4;
   std::ranges::copy(items(right), std::ranges::copy(items(left), objects_.at<Value>(first)).out);
   return window_list(joined, first, count, newest);
+}
+
+// Short parts are filled up before another begins. So a list has few of them, and they do not depend on how
+// it grew.
+Value Heap::add_few(std::uint64_t hash, Value left, Value right) {
+  constexpr std::size_t kFullPart = 30;
+  const bool appends = length(left) >= length(right);
+  const Value longer = appends ? left : right;
+  const std::size_t added = length(appends ? right : left);
+  const auto [front, back] = is_flat(longer) ? std::array{longer, longer} : parts(longer);
+  const std::size_t begun = length(appends ? back : front) < kFullPart ? length(appends ? back : front) : 0;
+  if (const std::size_t room = kFullPart - begun; added > room) {
+    const Value filled =
+        appends ? join(left, slice(right, 0, room)) : join(slice(left, added - room, room), right);
+    return appends ? join(filled, slice(right, room, added - room))
+                   : join(slice(left, 0, added - room), filled);
+  }
+  if (begun == 0) return list_in_parts(hash, left, right);
+  return appends ? list_in_parts(hash, front, join(back, right))
+                 : list_in_parts(hash, join(left, front), back);
 }
 
 Value Heap::copy_of(std::span<const Value> front, std::span<const Value> back) {
@@ -149,7 +168,7 @@ Value Heap::long_list(std::span<const Value> items) {
 // The list of these items, which are in the store.
 Value Heap::window_list(Window view, std::size_t first, std::size_t count, std::uint64_t newest) {
   const auto place = static_cast<Arena::Handle>(first);
-  Store& shared = store(view.store);
+  Store& shared = store(view.store_or_left);
   shared.begin = std::min(shared.begin, place);
   shared.end = std::max(shared.end, static_cast<Arena::Handle>(first + count));
   const auto same = [&](Arena::Handle object) {
@@ -195,7 +214,7 @@ void Heap::mark_long(Arena::Handle object) {
     mark_later(parts(list_at(object)));
     return;
   }
-  Store& shared = store(window(object).store);
+  Store& shared = store_of(list_at(object));
   const Arena::Handle begin = header(object).link;
   const Arena::Handle end = begin + header(object).size;
   const auto mark_range = [&](Arena::Handle from, Arena::Handle to) {

@@ -21,7 +21,8 @@ class Lists {
 
   void change_one() {
     Held& target = held_[random_.below(held_.size())];
-    const Held other = random_.below(40) == 0 ? held_[random_.below(held_.size())] : fresh(random_.below(4));
+    const Held other = random_.below(40) == 0 ? held_[random_.below(held_.size())]
+                                              : fresh(random_.below(random_.below(10) == 0 ? 70 : 4));
     const std::size_t size = target.items.size();
     Held made;
     if (const std::uint64_t how = random_.below(3); how == 0 || size > kLongest) {

@@ -8,9 +8,9 @@
 
 namespace nupi {
 
-class Census {
+class CountSeries {
  public:
-  explicit Census(const Measures& measures);
+  explicit CountSeries(const Measures& measures);
 
   // Takes a burst of reactions, if every measure is a plain count, and appends the readings that it passed
   // over. The times are those of the samples to come. Returns how many it has read.

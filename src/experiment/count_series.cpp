@@ -1,8 +1,8 @@
-#include "experiment/census.hpp"
+#include "experiment/count_series.hpp"
 
 namespace nupi {
 
-Census::Census(const Measures& measures) {
+CountSeries::CountSeries(const Measures& measures) {
   for (const GaugeId root : measures.roots) {
     const Gauge& gauge = measures.gauges[root];
     if (gauge.kind == ExprKind::Count && gauge.index == kNone)
@@ -13,7 +13,7 @@ Census::Census(const Measures& measures) {
 
 // Samples are evenly spaced, so each reaction's place among them can be guessed, and no guess waits for
 // another. Returns how many samples lie before the last reaction.
-std::size_t Census::place_reactions(std::span<const Time> times) {
+std::size_t CountSeries::place_reactions(std::span<const Time> times) {
   const double span = (times.back() - times.front()).roughly();
   const double density = span > 0 ? static_cast<double>(times.size() - 1) / span : 0;
   const auto first_sample_after = [&, start = times.front().roughly()](Time time) {
@@ -33,8 +33,8 @@ std::size_t Census::place_reactions(std::span<const Time> times) {
   return samples;
 }
 
-std::size_t Census::read_ahead(Machine& machine, std::uint64_t last_step, std::span<const Time> times,
-                               std::vector<Reading>& readings) {
+std::size_t CountSeries::read_ahead(Machine& machine, std::uint64_t last_step, std::span<const Time> times,
+                                    std::vector<Reading>& readings) {
   if (heads_.empty() || times.empty()) return 0;
   machine.run_burst({last_step, times.back()}, burst_);
   if (burst_.size == 0) return 0;
