@@ -20,7 +20,7 @@ enum class Knowledge : std::uint8_t {
 // In a hole of a label or a message, this marks the names that are new, which count from 0.
 inline constexpr std::uint32_t kNewName = 1U << 31U;
 
-using Names = boost::container::small_vector<std::uint32_t, 8>;
+using Names = boost::container::small_vector<std::uint32_t, 16>;
 
 // Numbers sequences, from 0 for the empty one. References to them last.
 template <class T>

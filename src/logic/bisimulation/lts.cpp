@@ -80,8 +80,11 @@ LabelId Lts::own_label(const Agent& agent, LabelId label) {
 
 Agent Lts::follow(const Agent& agent, Transition transition, const Names& new_names) const {
   Agent target{transition.target};
-  for (const std::uint32_t name : states.renamings[transition.renaming])
-    target.names.push_back(name < kNewName ? agent.names[name] : new_names[name - kNewName]);
+  const std::vector<std::uint32_t>& renaming = states.renamings[transition.renaming];
+  target.names.resize(renaming.size(), boost::container::default_init);
+  std::ranges::transform(renaming, target.names.data(), [&](std::uint32_t name) {
+    return name < kNewName ? agent.names[name] : new_names[name - kNewName];
+  });
   return target;
 }
 

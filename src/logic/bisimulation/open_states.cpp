@@ -17,7 +17,7 @@ OpenStates::OpenStates(const Subjects& subjects, Limits limits, std::function<vo
 
 std::size_t OpenStates::bytes() const {
   return universe_.bytes() + states_.bytes() + labels.bytes() + renamings.bytes() + kinds_.bytes() +
-         kinds_of_.bytes() + molecules_.bytes();
+         kinds_of_.bytes() + alone_.bytes();
 }
 
 Diagnostic OpenStates::refusal(const char* code, std::string message, Span span, Symbol owner) const {
@@ -94,75 +94,92 @@ void OpenStates::to_mixture_names(Words& words, std::span<const Knowledge> new_n
   });
 }
 
-Transition OpenStates::intern(bool may_have_garbage) {
-  universe_.poll();
-  effort += kLookUpEffort + work_.particles.items.size() + work_.particles.names.size();
-  if (open_) drop_dead_matches();
-  products_.clear();
-  store_.store(work_.particles, products_, may_have_garbage || open_);
-  std::vector<Knowledge> kinds;
-  std::vector<std::uint32_t> renaming;
-  if (work_.knowledge.empty()) {
-    std::ranges::sort(products_, {}, &Product::molecule);
-  } else {
-    sort_products(kinds, renaming);
-  }
-  std::size_t size = 0;
-  for (const Product product : products_) {
-    if (size > 0 && products_[size - 1].molecule == product.molecule) {
-      products_[size - 1].copies += product.copies;
-    } else {
-      products_[size++] = product;
-    }
-  }
-  products_.resize(size);
-  const StateId state = state_of_products();
-  if (state == kinds_of_.size()) kinds_of_.push_back(kinds_.intern(kinds));
-  return {.target = state, .renaming = renamings.intern(renaming)};
+void OpenStates::drop_drafts() {
+  drafts_.all.clear();
+  drafted_.clear();
+  pieces_.clear();
+  marks_.clear();
 }
 
-OpenStates::MoleculeFacts& OpenStates::facts_of(MoleculeId molecule) {
-  if (molecule >= molecules_.size()) molecules_.resize(molecule + 1);
-  return molecules_[molecule];
+// The working mixture will be the target of this transition.
+void OpenStates::draft(Transition transition, bool may_have_garbage) {
+  universe_.poll();
+  const Particles& particles = work_.particles;
+  effort += kLookUpEffort + particles.items.size() + particles.names.size();
+  if (open_) drop_dead_matches();
+  store_.draft(work_.particles, drafts_, may_have_garbage || open_);
+  std::span<const std::uint32_t> rest = store_.order();
+  while (pieces_.size() < drafts_.all.size()) {
+    const std::uint32_t size = drafts_.all[pieces_.size()].particles;
+    const auto first = static_cast<std::uint32_t>(marks_.size());
+    for (const std::uint32_t member : rest.first(work_.knowledge.empty() ? 0 : size)) {
+      if (particles.items[member].shape->header.kind != ShapeKind::Known) continue;
+      const std::uint32_t name = particles.names[particles.items[member].first];
+      marks_.emplace_back(work_.knowledge[name], work_.numbers[name]);
+    }
+    const Slice marks{first, static_cast<std::uint32_t>(marks_.size()) - first};
+    pieces_.push_back({.marks = marks, .is_bare_name = marks.size == size});
+    rest = rest.subspan(size);
+  }
+  drafted_.emplace_back(transition, pieces_.size());
+}
+
+// Finds the targets of the drafts, together so that their cache misses overlap.
+void OpenStates::commit(std::vector<Transition>& transitions) {
+  products_.clear();
+  store_.commit(drafts_, products_);
+  alone_.resize(universe_.molecules.size());
+  for (std::size_t i = 0; i < pieces_.size(); ++i) {
+    pieces_[i].product = products_[i];
+    __builtin_prefetch(&alone_[products_[i].molecule]);
+  }
+  std::size_t first = 0;
+  for (auto [transition, end] : drafted_) {
+    set_target(transition, std::span(pieces_).subspan(first, end - first));
+    transitions.push_back(transition);
+    first = end;
+  }
+  drop_drafts();
+}
+
+Transition OpenStates::intern(bool may_have_garbage) {
+  std::vector<Transition> only;
+  drop_drafts();
+  draft({}, may_have_garbage);
+  commit(only);
+  return only[0];
+}
+
+// The known names are listed in their new order, without those that no process holds.
+void OpenStates::set_target(Transition& transition, std::span<Piece> pieces) {
+  std::ranges::sort(pieces, {},
+                    [](const Piece& piece) { return std::pair(piece.product.molecule, piece.marks.first); });
+  products_.clear();
+  new_kinds_.clear();
+  renaming_.clear();
+  for (const auto& [product, marks, is_bare_name] : pieces) {
+    if (is_bare_name) continue;
+    if (!products_.empty() && products_.back().molecule == product.molecule) {
+      products_.back().copies += product.copies;
+    } else {
+      products_.push_back(product);
+    }
+    for (const auto& [kind, number] : std::span(marks_).subspan(marks.first, marks.size)) {
+      new_kinds_.push_back(kind);
+      renaming_.push_back(number);
+    }
+  }
+  transition.target = state_of_products();
+  transition.renaming = renamings.intern(renaming_);
+  if (transition.target == kinds_of_.size()) kinds_of_.push_back(kinds_.intern(new_kinds_));
 }
 
 // Most states are one molecule, which saves a search of the table.
 StateId OpenStates::state_of_products() {
   if (products_.size() != 1 || products_[0].copies != 1) return states_.intern(products_);
-  StateId& state = facts_of(products_[0].molecule).alone;
+  StateId& state = alone_[products_[0].molecule].state;
   if (state == kNone) state = states_.intern(products_);
   return state;
-}
-
-// Also lists the known names in their new order, and drops those that no process holds.
-void OpenStates::sort_products(std::vector<Knowledge>& kinds, std::vector<std::uint32_t>& renaming) {
-  const Particles& particles = work_.particles;
-  const auto is_marker = [&](std::uint32_t member) {
-    return particles.items[member].shape->header.kind == ShapeKind::Known;
-  };
-  std::vector<std::pair<Product, std::span<const std::uint32_t>>> sorted;
-  std::span<const std::uint32_t> rest = store_.order();
-  for (const Product product : products_) {
-    std::uint32_t& size = facts_of(product.molecule).particles;
-    if (size == 0) {
-      store_.read(product.molecule, molecule_);
-      size = static_cast<std::uint32_t>(molecule_.items.size());
-    }
-    if (size > 1 || !is_marker(rest[0])) sorted.emplace_back(product, rest.first(size));
-    rest = rest.subspan(size);
-  }
-  std::ranges::sort(sorted, {},
-                    [](const auto& entry) { return std::pair(entry.first.molecule, entry.second.data()); });
-  products_.clear();
-  for (const auto& [product, members] : sorted) {
-    products_.push_back(product);
-    for (const std::uint32_t member : members) {
-      if (!is_marker(member)) continue;
-      const std::uint32_t name = particles.names[particles.items[member].first];
-      kinds.push_back(work_.knowledge[name]);
-      renaming.push_back(work_.numbers[name]);
-    }
-  }
 }
 
 void OpenStates::drop_dead_matches() {

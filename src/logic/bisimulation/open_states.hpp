@@ -66,10 +66,14 @@ class OpenStates {
 
  private:
   using Product = MoleculeStore::Product;
-  // Each is worked out when it is first needed.
-  struct MoleculeFacts {
-    std::uint32_t particles = 0;
-    StateId alone = kNone;
+  struct Alone {
+    StateId state = kNone;
+  };
+  // A molecule of a drafted target.
+  struct Piece {
+    Product product;
+    Slice marks;                // Its known names, in `marks_`.
+    bool is_bare_name = false;  // A known name that no process holds.
   };
 
   template <class Work>
@@ -80,27 +84,30 @@ class OpenStates {
   // open_states.cpp: between states and mixtures.
   std::uint32_t add_known(std::uint32_t name, Knowledge knowledge, std::uint32_t number);
   void to_mixture_names(Words& words, std::span<const Knowledge> new_names);
+  void drop_drafts();
+  void draft(Transition transition, bool may_have_garbage);
+  void commit(std::vector<Transition>& transitions);
   Transition intern(bool may_have_garbage = true);
-  MoleculeFacts& facts_of(MoleculeId molecule);
+  void set_target(Transition& transition, std::span<Piece> pieces);
   StateId state_of_products();
-  void sort_products(std::vector<Knowledge>& kinds, std::vector<std::uint32_t>& renaming);
   void drop_dead_matches();
   void rewrite(std::uint32_t particle, const Equation& equation);
 
   // open_steps.cpp: the steps of a mixture.
   void gather_offers();
+  void add_step(Transition transition, std::vector<Transition>& transitions);
   void add_silent_steps(std::vector<Transition>& transitions);
   // A process that is a whole state takes each step only once.
   [[nodiscard]] bool may_recur() const { return source_.particles.items.size() > 1; }
   bool is_visible(Meeting offer);
-  Transition send(Meeting output);
-  Transition take_input(Meeting input, Words message);
+  LabelId send(Meeting output);
+  void take_input(Meeting input);
   void find_near_misses(std::vector<Equation>& equations);
   void note_near_miss(std::optional<Equation> equation, const ShapeOffer& offer,
                       std::vector<Equation>& equations);
   void note_comparisons();
   const Words& channel_words(std::uint32_t channel);
-  Words channel_of(const Particles& particles, Meeting offer);
+  void write_channel(const Particles& particles, Meeting offer, Words& words);
   std::optional<Equation> condition_of(const Mixture& mixture, Meeting match);
   [[nodiscard]] bool is_match(const ShapeOffer& offer) const {
     return universe_.program->sites[offer.site].is_match;
@@ -116,7 +123,7 @@ class OpenStates {
   Interner states_;
   Table<Knowledge> kinds_;
   Buffer<std::uint32_t> kinds_of_;  // By state.
-  Buffer<MoleculeFacts> molecules_;
+  Buffer<Alone> alone_;             // By molecule: the state that has nothing else.
   std::deque<Words> channels_;
 
   StateId loaded_ = kNone;
@@ -127,6 +134,16 @@ class OpenStates {
   std::vector<Meeting> matches_;
   Particles molecule_;
   std::vector<Product> products_;
+  Words label_;
+  Words message_;  // For `take_input`.
+
+  // The transitions whose targets have no numbers yet, each with the end of its pieces.
+  std::vector<std::pair<Transition, std::size_t>> drafted_;
+  MoleculeStore::Drafts drafts_;
+  std::vector<Piece> pieces_;
+  std::vector<std::pair<Knowledge, std::uint32_t>> marks_;  // With each name's number in the source.
+  std::vector<Knowledge> new_kinds_;
+  std::vector<std::uint32_t> renaming_;
 };
 
 // A name is taken for any value, so it may fail where a number or a list would not.

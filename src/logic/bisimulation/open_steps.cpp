@@ -35,18 +35,18 @@ const Words& OpenStates::channel_words(std::uint32_t channel) {
 }
 
 // The Side, and then the channel with the mixture's names: the start of a label.
-Words OpenStates::channel_of(const Particles& particles, Meeting offer) {
-  Words words = channel_words(offer.offer->channel);
+void OpenStates::write_channel(const Particles& particles, Meeting offer, Words& words) {
+  words = channel_words(offer.offer->channel);
   words[0] = offer.offer->side;
   const auto names = particles.names_of(particles.items[offer.particle]);
   auto hole = offer.offer->holes.begin();
   renumber_holes(words, [&](std::uint32_t /*blank*/) { return names[*hole++]; });
-  return words;
 }
 
 std::optional<Equation> OpenStates::condition_of(const Mixture& mixture, Meeting match) {
   constexpr std::size_t kBeforeParts = 4;  // The side, the mark of an index, kSilent and the mark of a list.
-  const Words channel = channel_of(mixture.particles, match);
+  Words channel;
+  write_channel(mixture.particles, match, channel);
   const FlatValue parts = FlatValue(channel).subspan(kBeforeParts);
   const FlatValue left = first_value(parts);
   return solve(left, parts.subspan(left.size()), mixture.knowledge);
@@ -73,33 +73,40 @@ void OpenStates::expand(StateId state, std::vector<Transition>& transitions,
                         std::vector<Equation>& equations) {
   load(state);
   if (!source_.known.empty()) find_near_misses(equations);
+  drop_drafts();
   explaining_errors([&] {
     add_silent_steps(transitions);
     for (const Meeting output : offers_[Senders]) {
-      if (is_visible(output)) transitions.push_back(send(output));
+      if (is_visible(output)) add_step({send(output)}, transitions);
     }
     for (std::uint32_t i = 0; i < offers_[Receivers].size(); ++i) {
       const Meeting input = offers_[Receivers][i];
       if (!is_visible(input)) continue;
-      Words message(channel_words(input.offer->channel)[0]);
-      for (std::uint32_t place = 0; place < message.size(); ++place)
-        message[place] = marked(Mark::Hole, kNewName + place);
-      Words label = channel_of(source_.particles, input);
-      renumber_holes(label, [&](std::uint32_t name) { return source_.numbers[name]; });
-      label.insert(label.end(), message.begin(), message.end());
-
-      Transition& transition = transitions.emplace_back(take_input(input, message));
-      transition.label = labels.intern(label);
-      transition.input = message.empty() ? 0 : i;
+      message_.resize(channel_words(input.offer->channel)[0]);
+      for (std::uint32_t place = 0; place < message_.size(); ++place)
+        message_[place] = marked(Mark::Hole, kNewName + place);
+      write_channel(source_.particles, input, label_);
+      renumber_holes(label_, [&](std::uint32_t name) { return source_.numbers[name]; });
+      label_.insert(label_.end(), message_.begin(), message_.end());
+      take_input(input);
+      add_step({.label = labels.intern(label_), .input = message_.empty() ? 0 : i}, transitions);
     }
+    commit(transitions);
   });
+}
+
+// For the step that the mixer has just taken.
+void OpenStates::add_step(Transition transition, std::vector<Transition>& transitions) {
+  constexpr std::size_t kBatch = 32;
+  draft(transition, mixer_.may_leave_garbage);
+  if (drafted_.size() == kBatch) commit(transitions);
 }
 
 void OpenStates::add_silent_steps(std::vector<Transition>& transitions) {
   const Particles& particles = source_.particles;
   const auto finish = [&] {
     note_comparisons();
-    transitions.push_back(intern(mixer_.may_leave_garbage));
+    add_step({}, transitions);
   };
   for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
     const Shape& shape = *particles.items[i].shape;
@@ -133,9 +140,10 @@ bool OpenStates::is_visible(Meeting offer) {
   return offer.offer->side == Senders && root.is_name() && universe_.program->publics[root.id()].observed;
 }
 
-Transition OpenStates::send(Meeting output) {
+LabelId OpenStates::send(Meeting output) {
   work_ = source_;
-  Words label = channel_of(source_.particles, output);
+  Words& label = label_;
+  write_channel(source_.particles, output, label);
   output = unfold(shapes_, work_.particles, output);
   const Particle& sender = work_.particles.items[output.particle];
   const Outcome& outcome = steps_.with_environment(*sender.shape, *output.offer, {}, may_recur());
@@ -160,33 +168,33 @@ Transition OpenStates::send(Meeting output) {
                            "channel made by 'new' in place of the indexed one",
                            *output.offer));
   }
-  Transition transition = intern(mixer_.may_leave_garbage);
-  transition.label = labels.intern(label);
-  return transition;
+  return labels.intern(label);
 }
 
-Transition OpenStates::take_input(Meeting input, Words message) {
+void OpenStates::take_input(Meeting input) {
   work_ = source_;
-  to_mixture_names(message, {});
+  to_mixture_names(message_, {});
   input = unfold(shapes_, work_.particles, input);
   const Particle& receiver = work_.particles.items[input.particle];
   const auto own = work_.particles.names_of(receiver);
   Names names(own.begin(), own.end());
-  renumber_holes(message, [&](std::uint32_t name) {
+  renumber_holes(message_, [&](std::uint32_t name) {
     const auto hole = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
     if (hole == names.size()) names.push_back(name);
     return hole;
   });
-  mixer_.step(input.particle, steps_.with_environment(*receiver.shape, *input.offer, message, may_recur()),
+  mixer_.step(input.particle, steps_.with_environment(*receiver.shape, *input.offer, message_, may_recur()),
               std::span(names.data(), names.size()).subspan(own.size()));
   note_comparisons();
-  return intern(mixer_.may_leave_garbage);
 }
 
 Transition OpenStates::receive(StateId state, std::uint32_t input, FlatValue message) {
   load(state);
-  return explaining_errors(
-      [&] { return take_input(offers_[Receivers][input], {message.begin(), message.end()}); });
+  message_.assign(message.begin(), message.end());
+  return explaining_errors([&] {
+    take_input(offers_[Receivers][input]);
+    return intern(mixer_.may_leave_garbage);
+  });
 }
 
 void OpenStates::find_near_misses(std::vector<Equation>& equations) {
@@ -198,6 +206,8 @@ void OpenStates::find_near_misses(std::vector<Equation>& equations) {
       return source_.knowledge[particles.names_of(particles.items[offer.particle])[hole]] <= Knowledge::Free;
     });
   };
+  Words sender;
+  Words receiver;
   for (const Meeting output : offers_[Senders]) {
     const bool changes = may_change(output);
     effort += offers_[Receivers].size();
@@ -206,8 +216,8 @@ void OpenStates::find_near_misses(std::vector<Equation>& equations) {
           channel_words(output.offer->channel)[0] != channel_words(input.offer->channel)[0]) {
         continue;
       }
-      const Words sender = channel_of(particles, output);
-      const Words receiver = channel_of(particles, input);
+      write_channel(particles, output, sender);
+      write_channel(particles, input, receiver);
       const auto [a, b] = first_difference(FlatValue(sender).subspan(1), FlatValue(receiver).subspan(1));
       note_near_miss(solve(a, b, source_.knowledge), *(changes ? output : input).offer, equations);
     }

@@ -71,7 +71,7 @@ void MoleculeStore::write(const Particles& particles, Layout::Part part, Canonic
     out = write_varint(out, static_cast<ShapeId>(content >> 32U) << 1U | (copies > molecules ? 1U : 0U));
     if (copies > molecules) out = write_varint(out, copies);
   }
-  drafts.all.push_back({static_cast<std::size_t>(out - drafts.bytes.data()), molecules});
+  drafts.all.push_back({static_cast<std::size_t>(out - drafts.bytes.data()), molecules, part.size});
 }
 
 bool MoleculeStore::read(MoleculeId id, Particles& particles) {

@@ -20,6 +20,7 @@ class MoleculeStore {
     struct Draft {
       std::size_t end;  // In `bytes`.
       std::uint32_t copies;
+      std::uint32_t particles;
     };
     std::vector<Draft> all;
     std::vector<std::byte> bytes;
@@ -38,7 +39,7 @@ class MoleculeStore {
   // The same in two halves, since it is quicker to look many molecules up at once.
   void draft(Particles& particles, Drafts& drafts, bool may_have_garbage);
   void commit(const Drafts& drafts, std::vector<Product>& products);
-  // After `store`: the particles that are left, in the order in which the products hold them.
+  // After `draft`: the particles that are left, in the order in which its molecules hold them.
   [[nodiscard]] std::span<const std::uint32_t> order() const { return members_; }
   // Returns whether the molecule may have symmetries.
   bool read(MoleculeId id, Particles& particles);

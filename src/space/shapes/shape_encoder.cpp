@@ -6,6 +6,11 @@
 namespace nupi {
 namespace {
 
+// Its bits mean the same in every heap.
+bool is_plain(Value value) {
+  return !value.is_list() && !value.is_name() && !value.is(Value::Tag::LargeWhole);
+}
+
 // Where a number is in a list, counted from `first`. It is appended if it is not there.
 std::uint32_t place_of(std::uint32_t number, std::vector<std::uint32_t>& list, std::size_t first,
                        std::vector<std::uint32_t>& places) {
@@ -52,6 +57,14 @@ class Encoder {
   }
 
   void value(Value value) {
+    if (is_plain(value)) {
+      code_.body.push_back(value.bits());
+    } else {
+      compound(value);
+    }
+  }
+
+  void compound(Value value) {
     check_room(machine_.heap(), value, most_words_ - std::min(most_words_, code_.body.size()));
     flatten(machine_.heap(), value, code_.body, [&](NameId name) {
       const std::size_t before = names_.size();
@@ -170,7 +183,7 @@ ProcessKey process_key(const Machine& machine, Frame frame, std::size_t most_wor
   names.clear();
   std::uint64_t hash = 0;
   for (const Value variable : machine.soup().frames.variables(frame)) {
-    if (variable.is_list() || variable.is_name() || variable.is(Value::Tag::LargeWhole)) {
+    if (!is_plain(variable)) {
       words.clear();
       check_room(machine.heap(), variable, most_words);
       flatten(machine.heap(), variable, words, [](NameId name) { return place_of(name, names, 0, places); });
