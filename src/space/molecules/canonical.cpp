@@ -42,6 +42,11 @@ Symmetries Canonicaliser::start(const Particles& particles, Members members, boo
   for (const std::uint32_t member : members) {
     for (const std::uint32_t name : names_of(member)) colours_[name] = 0;
   }
+  // Counts of holes seldom tell particles apart, so a wiring's first round only colours its names.
+  if (only_wiring) {
+    for (const std::uint32_t member : members) keys_[member] = mix(content_of(member));
+    recolour(members);
+  }
   return solve(members);
 }
 

@@ -6,8 +6,10 @@ Layout Wirings::layout_of(const Particles& particles) {
   write_key(particles);
   auto found = known_.find(key_);
   if (found == known_.end()) {
-    constexpr std::size_t kMostWords = 4'000'000;
-    if (words_ > kMostWords) {
+    // A false sign that it was known before only makes the allowance grow.
+    constexpr std::size_t kSigns = 1U << 23U;
+    allowance_.note_learnt(static_cast<std::uint32_t>(WordsHash()(key_) % kSigns));
+    if (allowance_.is_spent(words_, 0)) {
       known_.clear();
       parts_.clear();
       orders_.clear();

@@ -8,6 +8,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 
+#include "space/allowance.hpp"
 #include "space/molecules/canonical.hpp"
 
 namespace nupi {
@@ -54,6 +55,7 @@ class Wirings {
   std::vector<std::uint32_t> orders_;
   std::unordered_map<WiringId, Symmetries> symmetries_;
   std::size_t words_ = 0;  // About how much all that holds.
+  Allowance allowance_{1U << 15U, 1U << 22U};
 
   // Scratch space.
   Key key_;
