@@ -58,6 +58,16 @@ TEST_CASE("a deep stack of sequences takes memory in proportion to its depth, an
   CHECK(std::ranges::count(text_of_state(Searched(stack(9)), 6), '\n') == 6);
 }
 
+TEST_CASE("one step can unwind a whole stack, or stop part of the way") {
+  for (const std::string sequel : {"0", "if n % 3 = 0 then print<n>", "if n = 4 then (tau | (tau ; 0))"}) {
+    CHECK(check_against_reference(
+        fmt::format(
+            "def Down(n) = if n > 0 then tau.(Down(n - 1) ; {})\ndef Main = (Down(8) | Down(2)) ; print<>",
+            sequel),
+        500));
+  }
+}
+
 TEST_CASE("random models among many timers give the reference's graph") {
   std::size_t compared = 0;
   for (const std::uint32_t seed : seeds(24)) {

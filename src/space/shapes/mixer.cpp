@@ -65,12 +65,15 @@ void Mixer::replace(std::initializer_list<std::uint32_t> consumed, const Outcome
 
 // Each `;` whose left side has ended starts its right side, which may end another's.
 void Mixer::start_sequels() {
+  // Only the parts of a fold can hold its inner names, which keeps the unwinding of a deep stack linear.
+  std::uint32_t inner = kNone;
+  std::uint32_t first_part = 0;
   while (!sequences_.empty()) {
     const std::uint32_t sequence = sequences_.back();
     sequences_.pop_back();
     std::uint32_t sequel = kNone;
     bool runs = false;
-    for (std::uint32_t i = 0; i < mixture_.items.size() && !runs; ++i) {
+    for (std::uint32_t i = sequence == inner ? first_part : 0; i < mixture_.items.size() && !runs; ++i) {
       const Particle& particle = mixture_.items[i];
       const ShapeHeader& header = particle.shape->header;
       if (particle.copies == 0) continue;
@@ -80,8 +83,10 @@ void Mixer::start_sequels() {
         sequel = i;
     }
     if (runs || sequel == kNone) continue;
+    first_part = static_cast<std::uint32_t>(mixture_.items.size());
     sequel = unfold(shapes_, mixture_, sequel);
     const auto names = mixture_.names_of(mixture_.items[sequel]);
+    inner = sequel >= first_part && mixture_.items[sequel].shape->header.in_sequence ? names[0] : kNone;
     inputs_.assign(names.begin(), names.end());
     replace({sequel}, steps_.alone(*mixture_.items[sequel].shape, Instant)[0]);
   }
