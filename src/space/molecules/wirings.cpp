@@ -6,15 +6,16 @@ Layout Wirings::layout_of(const Particles& particles) {
   write_key(particles);
   auto found = known_.find(key_);
   if (found == known_.end()) {
-    // A false sign that it was known before only makes the allowance grow.
+    // A false sign that it was known before only makes the allowance grow. A small search keeps no signs.
     constexpr std::size_t kSigns = 1U << 23U;
-    allowance_.note_learnt(static_cast<std::uint32_t>(WordsHash()(key_) % kSigns));
+    if (has_forgotten_) allowance_.note_learnt(static_cast<std::uint32_t>(WordsHash()(key_) % kSigns));
     if (allowance_.is_spent(words_, 0)) {
       known_.clear();
       parts_.clear();
       orders_.clear();
       symmetries_.clear();
       words_ = 0;
+      has_forgotten_ = true;
     }
     found = known_.emplace(key_, work_out(particles)).first;
   }

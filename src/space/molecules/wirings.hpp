@@ -56,6 +56,7 @@ class Wirings {
   std::unordered_map<WiringId, Symmetries> symmetries_;
   std::size_t words_ = 0;  // About how much all that holds.
   Allowance allowance_{1U << 15U, 1U << 22U};
+  bool has_forgotten_ = false;
 
   // Scratch space.
   Key key_;

@@ -39,7 +39,7 @@ class Model:
 
 MODELS = [
     Model("auction", "Lot", "bid<_, _>", (6, 8), horizon=lambda n: n + 2),
-    Model("deep_sequence", "Down", "print<_>", (200, 2000)),
+    Model("deep_sequence", "Down", "print<_>", (2000, 20_000)),
     Model("enabled", "Serve", "print<_>", (7, 11), scale=5),
     Model("garbage", None, "print<_>", (20, 44)),
     Model("gossip", "Unaware", "tell[_]<>", (9, 11), horizon=lambda n: 100),
@@ -51,8 +51,8 @@ MODELS = [
     Model("organisation", "Asleep", "fulfilled[_]<_, _>", None, scale=100, horizon=lambda n: 200),
     Model("replication", "Client", "print<_>", (1000, 10_000)),
     Model("scatter", "Gather", "print<_>", (10, 13)),
-    Model("search_tree", "Leaf", "print<_>", (60, 400), scale=10),
-    Model("timers", "Dog", "print<_>", (30, 300), horizon=lambda n: 3 * n),
+    Model("search_tree", "Leaf", "print<_>", (400, 3000), scale=10),
+    Model("timers", "Dog", "print<_>", (300, 3000), horizon=lambda n: 3 * n),
     Model("wide_choice", "Desk", "line[_]<>", (2000, 20_000), scale=5),
 ]
 Job = Callable[[Bench, Model, int], Cost]
