@@ -3,6 +3,7 @@
 namespace nupi {
 
 void Folds::fold(Particles& particles) {
+  if (!shapes_.has_met_bud()) return;
   buds_.clear();
   bool has_heads = false;
   for (std::uint32_t i = 0; i < particles.items.size(); ++i) {

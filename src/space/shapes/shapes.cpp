@@ -87,6 +87,7 @@ const Shape& Shapes::find(ShapeId id) {
     for (const Word watch : code_.body) shape.tallies.push_back({static_cast<WatchId>(watch), 1});
   }
   if (shape.header.kind == ShapeKind::Fold) study_fold(shape);
+  has_met_bud_ |= shape.gate != kNone && shape.header.holes == 1;
   (id < kListed ? listed_[id] : unlisted_[id]) = &shape;
   return shape;
 }

@@ -36,6 +36,7 @@ class Shapes {
   }
   [[nodiscard]] bool has_met_loose() const { return has_met_loose_; }
   [[nodiscard]] bool has_met_wide_choice() const { return has_met_wide_choice_; }
+  [[nodiscard]] bool has_met_bud() const { return has_met_bud_; }
   void forget();
 
  private:
@@ -52,6 +53,7 @@ class Shapes {
   Universe& universe_;
   Allowance allowance_{1U << 11U, 1U << 17U};
   bool has_met_loose_ = false;
+  bool has_met_bud_ = false;  // A dormant shape with one name, from which folding starts.
   bool has_met_wide_choice_ = false;
   std::deque<Shape> known_;
   std::vector<const Shape*> listed_;
