@@ -1,6 +1,7 @@
 // Values written out as words, in prefix order, so that they mean the same in every heap of one program.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <vector>
 
 #include "program/heap.hpp"
@@ -70,7 +71,7 @@ void renumber_holes(std::span<Word> words, const Number& number) {
 template <class Hole>
 void flatten(const Heap& heap, Value value, Words& words, const Hole& hole) {
   constexpr std::size_t kMaxWords = std::size_t{1} << 26U;  // Lists share their parts, and words do not.
-  std::vector<Value> rest;
+  boost::container::small_vector<Value, 8> rest;
   for (;; rest.pop_back()) {
     if (value.is_list()) {
       const auto items = heap.items(value);
@@ -86,7 +87,8 @@ void flatten(const Heap& heap, Value value, Words& words, const Hole& hole) {
       words.push_back(value.bits());
     } else if (heap.kind(value.id()) == Heap::NameKind::Indexed) {
       words.push_back(marked(Mark::Indexed));
-      rest.insert(rest.end(), {heap.index(value.id()), Value::name(heap.base(value.id()))});
+      rest.push_back(heap.index(value.id()));
+      rest.push_back(Value::name(heap.base(value.id())));
     } else {
       words.push_back(marked(Mark::Hole, hole(value.id())));
     }
@@ -102,8 +104,8 @@ Value unflatten(Heap& heap, const Word*& next, const Name& name) {
     Word mark;
     std::size_t first;  // In `parts`.
   };
-  std::vector<Open> open;
-  std::vector<Value> parts;
+  boost::container::small_vector<Open, 4> open;
+  boost::container::small_vector<Value, 8> parts;
   for (;;) {
     const Word word = *next++;
     Value value = Value::from_bits(word);
@@ -117,7 +119,7 @@ Value unflatten(Heap& heap, const Word*& next, const Name& name) {
     for (;; open.pop_back()) {
       if (open.empty()) return value;
       parts.push_back(value);
-      const auto items = std::span(parts).subspan(open.back().first);
+      const auto items = std::span(parts.data(), parts.size()).subspan(open.back().first);
       const bool is_list = has_mark(open.back().mark, Mark::List);
       if (items.size() < (is_list ? static_cast<std::uint32_t>(open.back().mark) : 2)) break;
       value = is_list ? heap.list(items) : Value::name(heap.indexed(items[0].id(), items[1]));

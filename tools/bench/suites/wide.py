@@ -40,6 +40,7 @@ class Model:
 MODELS = [
     Model("auction", "Lot", "bid<_, _>", (6, 8), horizon=lambda n: n + 2),
     Model("deep_sequence", "Down", "print<_>", (2000, 20_000)),
+    Model("deep_stack", "Grow", "pop<_>", (60, 600), scale=2),
     Model("enabled", "Serve", "print<_>", (7, 11), scale=5),
     Model("garbage", None, "print<_>", (20, 44)),
     Model("gossip", "Unaware", "tell[_]<>", (9, 11), horizon=lambda n: 100),
@@ -177,6 +178,22 @@ def short_runs(bench: Bench) -> list[Figure]:
     ]
 
 
+def many_measures(bench: Bench) -> list[Figure]:
+    model, out = bench.scratch / "finish.pi", bench.scratch / "finish"
+    model.write_text(
+        "param N = 1\nidle def Rest(i) = wake[i]().0\ndef Main = par i in 1..N: after(i).Rest(i)\n"
+        "measure total = sum([first_time(at Rest(i)) for i in 1..N])\n"
+        "measure last = first_time(forall i in 1..N: at Rest(i))\n"
+    )
+
+    def job(n: int) -> Cost:
+        flags = ["-D", f"N={n}", "--runs", "10", "--jobs", "1", "--out", str(out)]
+        measured = timed(bench, ["simulate", model, *flags], before=lambda: shutil.rmtree(out, True))
+        return cost_of(measured, 10 * n)
+
+    return [growth("a pattern for each process", "a step", (10_000, 100_000), job)]
+
+
 # Searches.
 
 
@@ -290,6 +307,7 @@ ROWS: dict[str, Row] = {
     "page": each_model(page, "for each N", 20_000),
     "simulate": each_model(simulation, "a step", 20_000),
     "short_runs": short_runs,
+    "many_measures": many_measures,
     "explore": each_graph(searching("explore")),
     "verify": each_graph(searching("verify", "--ctl", "AF (done or deadlock)")),
     "equiv": equivalence,
