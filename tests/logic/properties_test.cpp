@@ -62,13 +62,18 @@ TEST_CASE("properties see into a deep stack of processes, and among many timers"
     idle def Link(x, y) = x().y<>
     def Chain(n, x) = if n = 0 then x().print<end> else (new y)(Link(x, y) | Chain(n - 1, y))
     def Sleeper(i) = after(i).woke<i>
-    def Main = (new x)(after(25.5).x<> | Chain(6, x)) | par i in 1..70: Sleeper(i) | !woke(_).0
-    property links = AG (count(Sleeper) > 45 -> count(Link) = 6)
-    property order = AG (did woke<4> -> count(Sleeper) = 66 and not at Sleeper(3) and at Sleeper(5))
-    property early = AG not did woke<9>)");
+    def Unseen(i) = after(i + 0.75).0
+    def Guard = stop().0 + after(12.5).Sleeper(0.25)
+    def Main = (new x)(after(25.5).x<> | Chain(6, x)) | Guard | Unseen(20) | Unseen(200)
+      | par i in 1..115: Sleeper(i) | !woke(_).0
+    property links = AG (count(Sleeper) > 90 -> count(Link) = 6)
+    property order = AG (did woke<4> -> count(Sleeper) = 111 and not at Sleeper(3) and at Sleeper(5))
+    property early = AG not did woke<9>
+    property guard = AG ((did woke<12> -> at Guard) and (did woke<13> -> not at Guard)))");
   CHECK(result.findings[0].verdict == Verdict::Holds);
   CHECK(result.findings[1].verdict == Verdict::Holds);
   CHECK(result.findings[2].evidence.value().steps.size() == 18);
+  CHECK(result.findings[3].verdict == Verdict::Holds);
 }
 
 TEST_CASE("fairness cannot hide a deadlock") {

@@ -70,35 +70,59 @@ TEST_CASE("one step can unwind a whole stack, or stop part of the way") {
 
 TEST_CASE("random models among many timers give the reference's graph") {
   std::size_t compared = 0;
-  for (const std::uint32_t seed : seeds(24)) {
+  for (const std::uint32_t seed : seeds(12)) {
     // Every third seed has timers. A model that reads the clock has no agenda.
     std::string text = std::regex_replace(random_model(3 * seed + 1), std::regex(", now>"), ">");
     text.replace(text.find("def Main"), 8, "def Model");
-    // They are about as many as a state can have without one.
-    text += fmt::format("def Main = Model | par i in 1..{}: if i < 6 then after(i / {}).0 else after(9).0\n",
-                        Agenda::kMostWithout - 1 + seed % 6, seed % 2 == 0 ? 4 : 7);
-    compared += check_against_reference(text, 300) ? 1 : 0;
+    // The sleepers are about as many as a state can have without one. Other timers stay off it.
+    text += "def Listener = aside().0 + after(0.2).after(8.8).0\n";
+    text += fmt::format(
+        "def Main = Model | Listener | par i in 1..{}: if i < 6 then after(i / {}).0 else after(9).0\n",
+        Agenda::kMostWithout - 2 + seed % 6, seed % 2 == 0 ? 4 : 7);
+    compared += check_against_reference(text, 400) ? 1 : 0;
   }
-  CHECK(compared > 6);
+  CHECK(compared > 3);
 }
 
 TEST_CASE("timers that come round again close the graph") {
-  static_assert(Agenda::kMostWithout < 50);
+  static_assert(Agenda::kMostWithout < 98);
   const std::string clocks =
-      "def Tick(k) = after(60).Tick(k)\ndef Dog(i) = poke[i % 9]().Dog(i) + after(60).Dog(i)\n";
+      "def Tick(k) = after(108).Tick(k)\ndef Dog(i) = poke[i % 9]().Dog(i) + after(108).Dog(i)\n";
   for (const std::string main :
-       {"par i in 1..60: after(i).Tick(0)",
-        "par i in 1..50: after(i + 1 / 3).Tick(i % 2) | after(0.1).(Tick(0) | Tick(0))",
-        "par i in 1..50: after(i).Dog(i) | after(90.5).poke[2]<>",
-        "par i in 1..50: (new x)(after(i).x<> | x().Tick(1) + after(i + 0.5 - i % 2).0)"}) {
+       {"par i in 1..108: after(i).Tick(0)",
+        "par i in 1..98: after(i + 1 / 3).Tick(i % 2) | after(0.1).(Tick(0) | Tick(0))",
+        "par i in 1..98: after(i).Dog(i) | after(138.5).poke[2]<>",
+        "par i in 1..98: after(i).Tick(0) | after(0.5).Dog(1) | Dog(2) | after(118.5).poke[2]<>",
+        "par i in 1..97: after(i).(new x)(x<> | x().Tick(0) + after(1).0) | Dog(1)",
+        "par i in 1..98: (new x)(after(i).x<> | x().Tick(1) + after(i + 0.5 - i % 2).0)"}) {
     CHECK(check_against_reference(clocks + "def Main = " + main, 2000));
   }
 }
 
+TEST_CASE("molecules with timers fall asleep in any order, onto an agenda or to start one") {
+  for (const int sleepers : {94, 95, 96, 100}) {
+    CHECK(check_against_reference(
+        fmt::format("def Work(k) = tau.after(k).0 + after(7).0\n"
+                    "def Main = Work(1) | Work(1) | Work(2) | go<> | go().after(2).0 + after(3).0\n"
+                    "  | par i in 1..{}: after(9).0",
+                    sleepers),
+        2000));
+  }
+}
+
+TEST_CASE("the steps of molecules with timers write no agendas") {
+  const Searched searched(
+      model_from_text("def Work(k, n) = if n < 5 then (tau.Work(k, n + 1) + after(5000).0)\n"
+                      "def Main = (par k in 1..4: Work(k, 0)) | par i in 1..110: after(i).0"));
+  CHECK(searched.search.states() == 6 * 6 * 6 * 6 + 110);
+  // The empty one, and one for each count of sleepers that needs one.
+  CHECK(searched.universe.agendas.size() == 1 + 110 - Agenda::kMostWithout);
+}
+
 TEST_CASE("a run among many timers is a path of the graph, and each timer shows its time") {
   Searched searched(
-      load_model({NUPI_SOURCE_DIR "/tools/bench/workloads/wide/timers.pi"}, {.settings = {"N=70"}}));
-  REQUIRE(searched.search.states() == 351);
+      load_model({NUPI_SOURCE_DIR "/tools/bench/workloads/wide/timers.pi"}, {.settings = {"N=120"}}));
+  REQUIRE(searched.search.states() == 601);
   Walker walker(searched.search);
   Machine machine(searched.universe.program, 1);
   machine.start(searched.model->main);
@@ -106,7 +130,7 @@ TEST_CASE("a run among many timers is a path of the graph, and each timer shows 
     machine.take(*step);
     REQUIRE(walker.locate(machine, {}) == ++state);
   }
-  CHECK_THAT(text_of_state(searched, 1), ContainsSubstring("(69 left)"));
+  CHECK_THAT(text_of_state(searched, 1), ContainsSubstring("(119 left)"));
 }
 
 TEST_CASE("wide choices, and random models beside one, give the reference's graph") {

@@ -1,5 +1,6 @@
 #include "space/states/agenda.hpp"
 
+#include <boost/container_hash/hash.hpp>
 #include <cstring>
 
 namespace nupi {
@@ -33,11 +34,11 @@ bool comes_before(const Agenda::Entry& a, const Agenda::Entry& b) {
 
 }  // namespace
 
-void Agenda::read(AgendaId id) {
-  if (id == id_) return;
-  id_ = kNone;
+std::span<const Agenda::Entry> Agenda::entries() {
+  if (read_id_ == id_) return entries_;
+  read_id_ = kNone;
   entries_.clear();
-  const Interner::Bytes bytes = table_[id];
+  const Interner::Bytes bytes = universe_.agendas[id_];
   Time left;
   for (const std::byte* in = bytes.data(); in != bytes.data() + bytes.size();) {
     Entry& entry = entries_.emplace_back();
@@ -46,35 +47,52 @@ void Agenda::read(AgendaId id) {
     entry.timeless = head >> 1U;
     entry.copies = (head & 1U) != 0 ? static_cast<std::int32_t>(read_varint(in)) : 1;
   }
-  id_ = id;
+  read_id_ = id_;
+  return entries_;
 }
 
-void Agenda::make_draft(std::span<Entry> changes) {
-  std::ranges::sort(changes, comes_before);
-  draft_.clear();
-  auto next = entries_.begin();
-  for (const Entry& change : changes) {
-    const auto end = std::upper_bound(next, entries_.end(), change, comes_before);
-    draft_.insert(draft_.end(), std::exchange(next, end), end);
-    if (draft_.empty() || comes_before(draft_.back(), change)) {
-      draft_.push_back(change);
-    } else if (__builtin_add_overflow(draft_.back().copies, change.copies, &draft_.back().copies)) {
+// A process falls asleep in every interleaving of the others' steps, and most of those share an agenda.
+AgendaId Agenda::with(std::span<Entry> arrivals) {
+  constexpr std::size_t kAdditions = 1024;
+  if (arrivals.size() != 1 || id_ == kNone) return merged(arrivals);
+  const Entry& entry = arrivals[0];
+  additions_.resize(kAdditions);
+  const std::size_t hash =
+      boost::hash_value(std::tie(id_, entry.timeless, entry.left.units, entry.left.parts));
+  Addition& known = additions_[hash % kAdditions];
+  if (known.from != id_ || known.entry != entry) known = {id_, merged(arrivals), entry};
+  return known.to;
+}
+
+AgendaId Agenda::merged(std::span<Entry> arrivals) {
+  const std::span<const Entry> present = entries();
+  std::ranges::sort(arrivals, comes_before);
+  merged_.clear();
+  auto next = present.begin();
+  for (const Entry& arrival : arrivals) {
+    const auto end = std::upper_bound(next, present.end(), arrival, comes_before);
+    merged_.insert(merged_.end(), std::exchange(next, end), end);
+    if (merged_.empty() || comes_before(merged_.back(), arrival)) {
+      merged_.push_back(arrival);
+    } else if (__builtin_add_overflow(merged_.back().copies, arrival.copies, &merged_.back().copies)) {
       throw std::bad_alloc();
-    } else if (draft_.back().copies == 0) {
-      draft_.pop_back();
     }
   }
-  draft_.insert(draft_.end(), next, entries_.end());
+  merged_.insert(merged_.end(), next, present.end());
+  return store(merged_);
 }
 
-void Agenda::adopt_draft(Time passed) {
-  entries_.swap(draft_);
-  for (Entry& entry : entries_) entry.left = entry.left - passed;
-  id_ = kNone;
+void Agenda::advance(std::size_t dropped, Time delay) {
+  const std::span<const Entry> kept = entries().subspan(dropped);
+  merged_.assign(kept.begin(), kept.end());
+  entries_.swap(merged_);
+  for (Entry& entry : entries_) entry.left = entry.left - delay;
+  id_ = read_id_ = entries_.empty() ? 0 : kNone;
 }
 
 // Each entry is its gap after the one before, and its molecule with a flag for a count of copies.
 AgendaId Agenda::store(std::span<const Entry> entries) {
+  universe_.poll(entries.size());
   bytes_.resize(std::max(bytes_.size(), entries.size() * (sizeof(Time) + 3 * kLongestVarint)));
   std::byte* out = bytes_.data();
   Time last;
@@ -83,7 +101,7 @@ AgendaId Agenda::store(std::span<const Entry> entries) {
     out = write_varint(out, timeless << 1U | (copies > 1 ? 1U : 0U));
     if (copies > 1) out = write_varint(out, static_cast<std::uint32_t>(copies));
   }
-  return table_.intern(Interner::Bytes(bytes_.data(), out));
+  return universe_.agendas.intern(Interner::Bytes(bytes_.data(), out));
 }
 
 }  // namespace nupi

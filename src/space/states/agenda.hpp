@@ -1,6 +1,10 @@
-// When time passes, every molecule with a timer becomes another. So a state with many of them holds each in
-// its *timeless* form, with all its timers moved so that the first has the least time left, and an *agenda*
-// says how long each really has. Passing time then changes only the agenda, and the molecules that come due.
+// When time passes, every molecule with a timer becomes another. So a state with many *sleepers*, which can
+// do nothing until a timer ends, moves them to an *agenda*. That lists each in its *timeless* form, with all
+// its timers moved so that the first has the least time left, and says how long it really has. Passing time
+// then makes new molecules only of the sleepers that come due, and of the other molecules with timers. Those
+// stay off the agenda, because each of their steps would rewrite it.
+//
+// A sleeper that a property counts also stays in the state, timeless, so that facts need no agenda.
 #pragma once
 
 #include "space/states/state.hpp"
@@ -12,8 +16,9 @@ using AgendaId = std::uint32_t;
 // The agenda of the present state, for one thread. The empty one has the number 0.
 class Agenda {
  public:
-  // A state has an agenda if more of its molecules than this have timers. Fewer are quicker to age.
-  static constexpr std::int64_t kMostWithout = 48;
+  // A state has an agenda if it has more sleepers than this. Fewer are cheap to age, and their timeless
+  // forms would use up the bits that the other molecules could have had.
+  static constexpr std::int64_t kMostWithout = State::kBits;
   // The least time that a timer can have left and not be due.
   static constexpr Time kTimeless{0, Time::kBillion / 2};
 
@@ -21,31 +26,41 @@ class Agenda {
     Time left;  // On the first timer.
     MoleculeId timeless = 0;
     std::int32_t copies = 0;
+
+    bool operator==(const Entry&) const = default;
   };
 
-  explicit Agenda(Universe& universe) : table_(universe.agendas) {}
+  explicit Agenda(Universe& universe) : universe_(universe) {}
 
+  // Most states never look at their entries, so this does not read them.
+  void move_to(AgendaId id) { id_ = id; }
+  [[nodiscard]] bool empty() const { return id_ == 0; }
+  AgendaId id() { return id_ != kNone ? id_ : id_ = read_id_ = store(entries_); }
   // Soonest first.
-  [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
-  [[nodiscard]] std::span<const Entry> draft() const { return draft_; }
+  std::span<const Entry> entries();
 
-  void read(AgendaId id);
-  // The draft becomes the entries, with more copies or fewer as the changes say.
-  void make_draft(std::span<Entry> changes);
-  void drop_draft() { draft_.clear(); }
-  AgendaId store_draft() { return store(draft_); }
-  AgendaId id() { return id_ != kNone ? id_ : id_ = store(entries_); }
-  // The entries become the draft, after this much time.
-  void adopt_draft(Time passed);
+  // The agenda that has these entries too. The present one stays.
+  AgendaId with(std::span<Entry> arrivals);
+  // Drops so many of the first entries, and takes the delay off the others.
+  void advance(std::size_t dropped, Time delay);
 
  private:
+  struct Addition {
+    AgendaId from = kNone;
+    AgendaId to = 0;
+    Entry entry;
+  };
+
+  AgendaId merged(std::span<Entry> arrivals);
   AgendaId store(std::span<const Entry> entries);
 
-  Interner& table_;
-  AgendaId id_ = 0;  // Of the entries, or kNone if they were never stored.
+  Universe& universe_;
+  AgendaId id_ = 0;       // Or kNone if it was never stored.
+  AgendaId read_id_ = 0;  // The same for `entries_`.
   std::vector<Entry> entries_;
-  std::vector<Entry> draft_;
+  std::vector<Entry> merged_;
   std::vector<std::byte> bytes_;
+  std::vector<Addition> additions_;  // Recent ones, by hash.
 };
 
 }  // namespace nupi

@@ -13,26 +13,26 @@ std::int32_t counted(std::int64_t copies) {
 // The next state is likely to be about as large as the last.
 void Expander::trim() { reactions_.trim(is_large_ ? roster_.particles() : members_.size()); }
 
-// Reads the agenda, and returns the state without it.
+// Moves to the state's agenda, and returns the state without it.
 State Expander::open(State state) {
   if (!universe_.has_agendas) return state;
   const auto [bare, agenda] = rests_.split(state.rest());
-  agenda_.read(agenda);
+  agenda_.move_to(agenda);
   return State::of(state.bits(), bare);
 }
 
 void Expander::enter(State state) {
   constexpr std::uint32_t kLarge = 256;
   state_ = state;
-  is_large_ = has_agenda() || (state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge);
+  is_large_ = state.rest() != 0 && rests_.size_if_long(state.rest()) > kLarge;
   members_.clear();
   if (is_large_) {
     roster_.move_to(state);
-    roster_.list_active(members_, !has_agenda());
+    roster_.list_active(members_, agenda_.empty());
   } else {
     decode(state);
   }
-  if (universe_.has_agendas) take_in_timers();
+  if (universe_.has_agendas) measure_room();
 }
 
 void Expander::decode(State state) {
@@ -86,12 +86,14 @@ State Expander::changed_state() {
   return State::of(bits, rests_.changed(state_.rest(), {changes_.begin(), kept}));
 }
 
-// The same with its agenda.
+State Expander::with_agenda(State bare, AgendaId agenda) {
+  return agenda == 0 ? bare : State::of(bare.bits(), rests_.with_agenda(bare.rest(), agenda));
+}
+
+// The changed state with its agenda.
 State Expander::encode() {
-  if (!universe_.has_agendas) return changed_state();
-  const AgendaId agenda = reschedule({}) ? agenda_.store_draft() : agenda_.id();
-  const State bare = changed_state();
-  return State::of(bare.bits(), rests_.with_agenda(bare.rest(), agenda));
+  const AgendaId agenda = universe_.has_agendas ? schedule() : 0;
+  return with_agenda(changed_state(), agenda);
 }
 
 State Expander::state_of(const Machine& machine, std::span<const WatchId> events) {
@@ -107,7 +109,7 @@ void Expander::for_each_molecule(State state,
   trim();
   members_.clear();
   decode(open(state));
-  if (universe_.has_agendas) take_in_timers();
+  list_real_sleepers();
   for (const Member& member : members_) visit(reactions_.unfolded(*member.molecule), member.copies);
 }
 
@@ -134,27 +136,12 @@ void Expander::gather_facts() {
 }
 
 void Expander::add_later_steps(std::vector<Successor>& successors) {
-  std::optional<Time> delay;
-  if (has_agenda()) wake_due_by(delay = agenda_.entries()[0].left);
-  for (const Member& member : members_) {
-    if (const auto timer = member.molecule->first_timer)
-      delay = std::min(*timer, delay.value_or(Time::never()));
-  }
+  const std::optional<Time> delay = first_timer();
   if (add_steps(Rated, successors)) {
     if (delay || universe_.clocked) refuse_race();
   } else if (delay) {
     if (delay == Time::never()) return;
-    changes_.clear();
-    for (const Member& member : members_) {
-      if (!member.molecule->first_timer && !universe_.clocked) continue;
-      aged_.clear();
-      reactions_.later(*member.molecule, *delay, aged_);
-      take_out(member, member.copies);
-      put_in(aged_, member.copies);
-    }
-    // The state between the wait and its step is not stored, and so nor is its agenda.
-    if (universe_.has_agendas && reschedule(*delay)) agenda_.adopt_draft(*delay);
-    enter(changed_state());
+    pass_time(*delay);
     add_steps(Instant, successors);
   } else {
     const auto at_rest = [](const Member& member) { return member.molecule->at_rest; };
@@ -166,10 +153,10 @@ void Expander::add_later_steps(std::vector<Successor>& successors) {
 [[gnu::always_inline]] inline State Expander::apply(const Reaction& reaction, const Member& first,
                                                     const Member* second) {
   const Member& other = second == nullptr ? first : *second;
-  if (reaction.only_bits && reaction.products.size < room_ && (first.copies | other.copies) == 1 &&
+  if (reaction.only_bits && reaction.sleepers < room_ && (first.copies | other.copies) == 1 &&
       std::max(first.molecule->id, other.molecule->id) < State::kBits) {
     const Bits left = state_.code & ~(State::bit(first.molecule->id) | State::bit(other.molecule->id));
-    if ((left & reaction.bits) == 0) return {left | reaction.bits};
+    if ((left & reaction.bits) == 0) return with_agenda({left | reaction.bits}, agenda_.id());
   }
   return apply_in_full(reaction, first, second);
 }
@@ -200,8 +187,6 @@ bool Expander::add_steps(Speed speed, std::vector<Successor>& successors) {
       successors.push_back({apply(reaction, members_[i], nullptr), reaction.label});
   }
 
-  for (const auto& [timeless, real] : woken_) timeless->may_step_alone[speed] = real->may_step_alone[speed];
-
   for (const Member& sender : members_) {
     for (const PublicOffer& output : sender.molecule->offers[Senders]) {
       if (output.channel >= listeners_.size() || listeners_[output.channel].stamp != stamp) continue;
@@ -219,7 +204,7 @@ bool Expander::add_steps(Speed speed, std::vector<Successor>& successors) {
 
 // After a random delay the time left on a timer, or the clock, could be any real number.
 void Expander::refuse_race() {
-  wake_due_by(std::nullopt);
+  list_real_sleepers();
   const Program& program = *universe_.program;
   Diagnostic diagnostic{.code = "no-exact-graph"};
   for (const Member& member : members_) {

@@ -51,6 +51,7 @@ class Expander {
   void put_in(std::span<const Product> products, std::uint32_t times = 1);
   void take_out(const Member& member, std::uint32_t copies);
   State changed_state();
+  State with_agenda(State bare, AgendaId agenda);
   State encode();
   void gather_facts();
   bool add_steps(Speed speed, std::vector<Successor>& successors);
@@ -60,11 +61,15 @@ class Expander {
   [[noreturn]] void refuse_race();
 
   // expander_timers.cpp
-  [[nodiscard]] bool has_agenda() const { return !agenda_.entries().empty(); }
-  void take_in_timers();
-  void wake(const Agenda::Entry& entry);
-  void wake_due_by(std::optional<Time> time);
-  bool reschedule(Time passed);
+  [[nodiscard]] bool is_timeless(const Member& member) const {
+    return member.molecule->sleeps && !agenda_.empty();
+  }
+  void measure_room();
+  AgendaId schedule();
+  Member real_member(const Agenda::Entry& entry);
+  void list_real_sleepers();
+  std::optional<Time> first_timer();
+  void pass_time(Time delay);
 
   Universe& universe_;
   Reactions reactions_;
@@ -79,19 +84,14 @@ class Expander {
   bool is_large_ = false;
   std::vector<Member> members_;
   std::array<std::uint32_t, State::kBits> extra_copies_{};  // Of the members that have a bit, in the rest.
-
-  // With an agenda, the members have their real times.
-  std::vector<MoleculeId> awake_;                                   // Timeless forms, in order.
-  std::vector<std::pair<const Molecule*, const Molecule*>> woken_;  // A timeless form, and a real one.
-  std::int64_t timed_ = 0;                                          // How many molecules have timers.
-  std::int64_t room_ = INT64_MAX;  // Fewer new molecules than this are sure to need no agenda.
-  std::vector<Agenda::Entry> timer_changes_;
+  std::int64_t room_ = INT64_MAX;  // Fewer new sleepers than this leave the agenda as it is.
 
   std::vector<Listeners> listeners_;  // By channel.
   std::vector<Listener> listening_;
   std::uint64_t stamp_ = 0;
   std::vector<Change> changes_;  // For `encode` to make.
   std::vector<Product> aged_;
+  std::vector<Agenda::Entry> arrivals_;
 };
 
 }  // namespace nupi

@@ -1,83 +1,95 @@
-// Between the molecules that take steps, which have their real times, and the timeless ones of an agenda.
+// The passing of time, and the way of sleepers onto an agenda and off it. See agenda.hpp.
 #include "space/states/expander.hpp"
 
 namespace nupi {
 
-// Each timeless member gives way to the real molecules that it stands for.
-void Expander::take_in_timers() {
-  awake_.clear();
-  woken_.clear();
-  timed_ = 0;
-  const auto has_timer = [](const Member& member) { return member.molecule->first_timer.has_value(); };
-  if (!has_agenda()) {
-    for (const Member& member : members_) timed_ += has_timer(member) ? member.copies : 0;
-    room_ = Agenda::kMostWithout + 1 - timed_;
-    return;
-  }
-  room_ = 0;
-  for (const Member& member : members_) {
-    if (has_timer(member)) awake_.push_back(member.molecule->id);
-  }
-  std::ranges::sort(awake_);
-  std::erase_if(members_, has_timer);
-  for (const Agenda::Entry& entry : agenda_.entries()) {
-    timed_ += entry.copies;
-    if (std::ranges::binary_search(awake_, entry.timeless)) wake(entry);
-  }
+void Expander::measure_room() {
+  room_ = 1;
+  if (!agenda_.empty()) return;
+  room_ += Agenda::kMostWithout;
+  for (const Member& member : members_) room_ -= member.molecule->sleeps ? member.copies : 0;
 }
 
-void Expander::wake(const Agenda::Entry& entry) {
-  const Molecule& timeless = reactions_.molecule(entry.timeless);
-  const Molecule& real = reactions_.retimed(timeless, entry.left);
-  members_.push_back({&real, static_cast<std::uint32_t>(entry.copies)});
-  woken_.emplace_back(&timeless, &real);
-}
-
-// With no time, it wakes all.
-void Expander::wake_due_by(std::optional<Time> time) {
-  for (const Agenda::Entry& entry : agenda_.entries()) {
-    if (time && !entry.left.due_by(*time)) return;
-    if (!std::ranges::binary_search(awake_, entry.timeless)) wake(entry);
-  }
-}
-
-// Drafts the next state's agenda, and turns the changes into those of the molecules that the state holds.
-// Those that come in have already aged by the time that has `passed`. Returns false if the agenda stays.
-bool Expander::reschedule(Time passed) {
+// Returns the next state's agenda, and moves new sleepers from the changes to it. No step takes a sleeper
+// out.
+AgendaId Expander::schedule() {
   std::int64_t arrivals = 0;
   for (const Change change : changes_) arrivals += std::max(change.copies, 0);
-  if (arrivals < room_) return false;
-  std::int64_t timed = timed_;
-  for (const auto [molecule, copies] : changes_)
-    timed += reactions_.molecule(molecule).first_timer ? copies : 0;
-  const bool needs_agenda = timed > Agenda::kMostWithout;
-  if (!has_agenda() && !needs_agenda) return false;
-
-  timer_changes_.clear();
-  const auto schedule = [&](const Molecule& real, std::int32_t copies, Time aged) {
-    timer_changes_.push_back(
-        {*real.first_timer + aged, reactions_.retimed(real, Agenda::kTimeless).id, copies});
-    return Change{timer_changes_.back().timeless, copies};
+  if (arrivals < room_) return agenda_.id();
+  const auto falls_asleep = [&](Change change) {
+    return change.copies > 0 && reactions_.molecule(change.molecule).sleeps;
   };
+  arrivals = 0;
+  for (const Change change : changes_) arrivals += falls_asleep(change) ? change.copies : 0;
+  if (arrivals < room_) return agenda_.id();
+
+  if (agenda_.empty()) {
+    for (const Member& member : members_) {
+      if (!member.molecule->sleeps) continue;
+      take_out(member, member.copies);
+      changes_.push_back({member.molecule->id, static_cast<std::int32_t>(member.copies)});
+    }
+  }
+  arrivals_.clear();
   for (Change& change : changes_) {
-    if (const Molecule& real = reactions_.molecule(change.molecule); real.first_timer)
-      change = schedule(real, change.copies, change.copies > 0 ? passed : Time());
+    if (!falls_asleep(change)) continue;
+    const Molecule& real = reactions_.molecule(change.molecule);
+    change.molecule = reactions_.retimed(real, Agenda::kTimeless).id;
+    arrivals_.push_back({*real.first_timer, change.molecule, change.copies});
+    if (real.tallies.empty()) change.copies = 0;
   }
-  for (const Member& member : has_agenda() ? std::span<Member>() : members_) {
-    if (!member.molecule->first_timer) continue;
+  return agenda_.with(arrivals_);
+}
+
+Member Expander::real_member(const Agenda::Entry& entry) {
+  return {&reactions_.retimed(reactions_.molecule(entry.timeless), entry.left),
+          static_cast<std::uint32_t>(entry.copies)};
+}
+
+// For display. No steps can be taken from these members.
+void Expander::list_real_sleepers() {
+  std::erase_if(members_, [&](const Member& member) { return is_timeless(member); });
+  for (const Agenda::Entry& entry : agenda_.entries()) members_.push_back(real_member(entry));
+}
+
+std::optional<Time> Expander::first_timer() {
+  std::optional<Time> first;
+  if (!agenda_.empty()) first = agenda_.entries()[0].left;
+  for (const Member& member : members_) {
+    if (const auto timer = member.molecule->first_timer; timer && !is_timeless(member))
+      first = std::min(*timer, first.value_or(Time::never()));
+  }
+  return first;
+}
+
+// Enters the state between a wait and its step, which is not stored. No molecule falls asleep by waiting.
+void Expander::pass_time(Time delay) {
+  const auto put_in_aged = [&](const Member& member) {
+    aged_.clear();
+    reactions_.later(*member.molecule, delay, aged_);
+    put_in(aged_, member.copies);
+  };
+  changes_.clear();
+  for (const Member& member : members_) {
+    if ((!member.molecule->first_timer && !universe_.clocked) || is_timeless(member)) continue;
     take_out(member, member.copies);
-    changes_.push_back(schedule(*member.molecule, static_cast<std::int32_t>(member.copies), {}));
+    put_in_aged(member);
   }
-  if (timer_changes_.empty()) return false;
-  universe_.poll(agenda_.entries().size());
-  agenda_.make_draft(timer_changes_);
-  if (needs_agenda) return true;
-  for (const auto& [left, timeless, copies] : agenda_.draft()) {
-    changes_.push_back({timeless, -copies});
-    changes_.push_back({reactions_.retimed(reactions_.molecule(timeless), left - passed).id, copies});
+  if (!agenda_.empty()) {
+    const std::span<const Agenda::Entry> entries = agenda_.entries();
+    std::size_t leaving = 0;
+    while (leaving < entries.size() && entries[leaving].left.due_by(delay)) ++leaving;
+    std::int64_t staying = 0;
+    for (const Agenda::Entry& entry : entries.subspan(leaving)) staying += entry.copies;
+    if (staying <= Agenda::kMostWithout) leaving = entries.size();
+    for (const Agenda::Entry& entry : entries.first(leaving)) {
+      const Member member = real_member(entry);
+      if (!member.molecule->tallies.empty()) changes_.push_back({entry.timeless, -entry.copies});
+      put_in_aged(member);
+    }
+    agenda_.advance(leaving, delay);
   }
-  agenda_.drop_draft();
-  return true;
+  enter(changed_state());
 }
 
 }  // namespace nupi

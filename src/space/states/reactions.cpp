@@ -67,25 +67,13 @@ void Reactions::study(Molecule& molecule) {
         molecule.offers[offer.side].push_back({offer.channel, offer.speed, i, &offer, offer_count_++});
     }
   }
+  molecule.sleeps = sleeps(molecule);
+  if (molecule.sleeps) molecule.may_step_alone = {};
 }
 
-Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
-  begin_reactions();
-  for (std::uint32_t i = 0; i < molecule.particles.items.size(); ++i) {
-    const Particle& particle = molecule.particles.items[i];
-    if (!particle.shape->steps_alone[speed] || !molecule.represents(i)) continue;
-    for (const Outcome& outcome : steps_.alone(*particle.shape, speed)) {
-      mixture_ = molecule.particles;
-      mixer_.step(i, outcome);
-      finish_reaction(outcome.label);
-    }
-  }
-  add_inner_pairs(molecule, speed);
-  molecule.may_step_alone[speed] = !drafted_.empty();
-  return commit_reactions();
-}
-
-void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
+// Tests the outputs and inputs that can meet within the molecule, up to symmetry, until one pair passes.
+template <class Test>
+bool Reactions::any_inner_pair(const Molecule& molecule, Speed speed, const Test& test) {
   const Particles& particles = molecule.particles;
   const auto for_each_offer = [&](Side side, const auto& visit) {
     for (std::uint32_t i = 0; i < particles.items.size(); ++i) {
@@ -106,17 +94,50 @@ void Reactions::add_inner_pairs(const Molecule& molecule, Speed speed) {
   for_each_offer(Receivers, [&](Meeting input, std::uint32_t& first) {
     receivers_.emplace_back(std::exchange(first, static_cast<std::uint32_t>(receivers_.size())), input);
   });
+  bool found = false;
   for_each_offer(Senders, [&](Meeting output, std::uint32_t first) {
     if (!molecule.represents(output.particle)) return;
     // The symmetries that move a receiver may move the sender too, unless it is alone in its orbit.
     const bool stays = moves_[output.particle] == 0;
-    for (std::uint32_t at = first; at != kNone; at = receivers_[at].first) {
+    for (std::uint32_t at = first; at != kNone && !found; at = receivers_[at].first) {
       const Meeting input = receivers_[at].second;
       if ((stays && !molecule.represents(input.particle)) || !particles.can_meet(output, input)) continue;
-      mixture_ = particles;
-      finish_reaction(mixer_.meet(output, input));
+      found = test(output, input);
     }
   });
+  return found;
+}
+
+// Every thread must give the same answer at any time, or a state would have two forms.
+bool Reactions::sleeps(const Molecule& molecule) {
+  if (!universe_.has_agendas || !molecule.first_timer || molecule.first_timer->due_by({})) return false;
+  if (!molecule.offers[Senders].empty() || !molecule.offers[Receivers].empty()) return false;
+  return std::ranges::none_of(std::array{Instant, Rated}, [&](Speed speed) {
+    const auto steps_alone = [&](const Particle& particle) { return particle.shape->steps_alone[speed]; };
+    return molecule.may_step_alone[speed] &&
+           (std::ranges::any_of(molecule.particles.items, steps_alone) ||
+            any_inner_pair(molecule, speed, [](Meeting, Meeting) { return true; }));
+  });
+}
+
+Slice Reactions::work_out_alone(const Molecule& molecule, Speed speed) {
+  begin_reactions();
+  for (std::uint32_t i = 0; i < molecule.particles.items.size(); ++i) {
+    const Particle& particle = molecule.particles.items[i];
+    if (!particle.shape->steps_alone[speed] || !molecule.represents(i)) continue;
+    for (const Outcome& outcome : steps_.alone(*particle.shape, speed)) {
+      mixture_ = molecule.particles;
+      mixer_.step(i, outcome);
+      finish_reaction(outcome.label);
+    }
+  }
+  any_inner_pair(molecule, speed, [&](Meeting output, Meeting input) {
+    mixture_ = molecule.particles;
+    finish_reaction(mixer_.meet(output, input));
+    return false;
+  });
+  molecule.may_step_alone[speed] = !drafted_.empty();
+  return commit_reactions();
 }
 
 std::uint32_t Reactions::find_together(const Molecule& sender, const PublicOffer& output,
@@ -160,7 +181,9 @@ Slice Reactions::commit_reactions() {
     first += count;
     for (const auto [molecule, copies] : products(reaction)) {
       reaction.only_bits &= molecule < State::kBits && copies == 1 && (reaction.bits >> molecule & 1U) == 0;
-      if (reaction.only_bits) reaction.bits |= State::bit(molecule);
+      if (!reaction.only_bits) break;
+      reaction.bits |= State::bit(molecule);
+      if (universe_.has_agendas && this->molecule(molecule).sleeps) ++reaction.sleepers;
     }
   }
   return all;

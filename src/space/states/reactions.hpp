@@ -10,8 +10,9 @@ namespace nupi {
 using Product = MoleculeStore::Product;
 
 struct Reaction {
-  Bits bits = 0;          // The products, if `only_bits`.
-  bool only_bits = true;  // Each product has a bit, and there is one of it.
+  Bits bits = 0;              // The products, if `only_bits`.
+  bool only_bits = true;      // Each product has a bit, and there is one of it.
+  std::uint8_t sleepers = 0;  // Among the products, if `only_bits`.
   LabelId label = kSilentLabel;
   Slice products;
 };
@@ -32,6 +33,7 @@ struct Molecule {
   MoleculeId id = 0;
   bool at_rest = true;
   bool is_events = false;
+  bool sleeps = false;  // It can do nothing until its first timer ends. See agenda.hpp.
   mutable std::array<bool, 2> may_step_alone{};           // By Speed.
   std::array<std::vector<PublicOffer>, 2> offers;         // By Side.
   mutable std::array<std::optional<Slice>, 2> reactions;  // By Speed, once asked for.
@@ -92,8 +94,10 @@ class Reactions {
 
   const Molecule& find(MoleculeId id);
   void study(Molecule& molecule);
+  bool sleeps(const Molecule& molecule);
   Slice work_out_alone(const Molecule& molecule, Speed speed);
-  void add_inner_pairs(const Molecule& molecule, Speed speed);
+  template <class Test>
+  bool any_inner_pair(const Molecule& molecule, Speed speed, const Test& test);
   std::uint32_t find_together(const Molecule& sender, const PublicOffer& output, const Molecule& receiver,
                               const PublicOffer& input);
   void begin_reactions();

@@ -42,7 +42,7 @@ void Roster::index(const Molecule& molecule, bool present) {
   count(particles_, molecule.particles.items.size());
   count(restless_, molecule.at_rest ? 0 : 1);
   put(lively_, molecule.id, present && is_lively(molecule));
-  if (molecule.first_timer) put(timed_, molecule.id, present);
+  if (molecule.sleeps) put(sleepers_, molecule.id, present);
   for (const Side side : {Senders, Receivers}) {
     for (const PublicOffer& offer : molecule.offers[side]) {
       put(offers_, Entry{offer.channel, side, molecule.id}, present);
@@ -53,7 +53,7 @@ void Roster::index(const Molecule& molecule, bool present) {
 
 bool Roster::is_lively(const Molecule& molecule) const {
   return molecule.may_step_alone[Instant] || molecule.may_step_alone[Rated] || molecule.is_events ||
-         universe_.clocked;
+         (molecule.first_timer && !molecule.sleeps) || universe_.clocked;
 }
 
 bool Roster::is_offered(std::uint32_t channel, Side side) const {
@@ -61,11 +61,11 @@ bool Roster::is_offered(std::uint32_t channel, Side side) const {
   return first != offers_.end() && first->channel == channel && first->side == side;
 }
 
-void Roster::list_active(std::vector<Member>& members, bool and_all_with_timers) {
+void Roster::list_active(std::vector<Member>& members, bool and_sleepers) {
   // Some have turned out to have no step of their own.
   std::erase_if(lively_, [&](MoleculeId molecule) { return !is_lively(reactions_.molecule(molecule)); });
   active_.assign(lively_.begin(), lively_.end());
-  if (and_all_with_timers) active_.insert(active_.end(), timed_.begin(), timed_.end());
+  if (and_sleepers) active_.insert(active_.end(), sleepers_.begin(), sleepers_.end());
   for (const std::uint32_t channel : busy_) {
     for (auto at = offers_.lower_bound({channel, Side{}, 0}); at != offers_.end() && at->channel == channel;
          ++at)

@@ -20,8 +20,8 @@ class Roster {
       : universe_(universe), reactions_(reactions), rests_(rests), tallies_(universe.watches.size()) {}
 
   void move_to(State state);
-  // Appends the molecules that may take a step, that change with the clock, or that are events.
-  void list_active(std::vector<Member>& members, bool and_all_with_timers);
+  // Appends the molecules that may take a step, that change with time, or that are events.
+  void list_active(std::vector<Member>& members, bool and_sleepers);
 
   // These are about all molecules.
   [[nodiscard]] std::size_t particles() const { return particles_; }
@@ -54,8 +54,8 @@ class Roster {
   boost::unordered_flat_map<MoleculeId, std::uint32_t> copies_;
   std::set<Entry> offers_;
   std::set<std::uint32_t> busy_;  // Channels with both a sender and a receiver.
-  std::set<MoleculeId> lively_;   // Those that may be active with no partner.
-  std::set<MoleculeId> timed_;
+  std::set<MoleculeId> lively_;   // Those that may be active with no partner, but for sleepers.
+  std::set<MoleculeId> sleepers_;
   std::vector<std::int64_t> tallies_;
   std::size_t particles_ = 0;
   std::size_t restless_ = 0;
