@@ -40,7 +40,7 @@ class Model:
 MODELS = [
     Model("auction", "Lot", "bid<_, _>", (6, 8), horizon=lambda n: n + 2),
     Model("deep_sequence", "Down", "print<_>", (2000, 20_000)),
-    Model("deep_stack", "Grow", "pop<_>", (60, 600), scale=2),
+    Model("deep_stack", "Empty", "pop<_>", (60, 600), scale=2),
     Model("enabled", "Serve", "print<_>", (7, 11), scale=5),
     Model("garbage", None, "print<_>", (20, 44)),
     Model("gossip", "Unaware", "tell[_]<>", (9, 11), horizon=lambda n: 100),
