@@ -333,7 +333,8 @@ class Ports {
   }
   static MassAction<double> mass_action(const Port& port, const Extra& more) {
     const auto on = [&](Side side) -> double { return port.queues[side].size + more.in_crowds[side]; };
-    return {more.rate, on(Senders), on(Receivers), static_cast<double>(static_cast<std::int64_t>(more.excluded))};
+    return {more.rate, on(Senders), on(Receivers),
+            static_cast<double>(static_cast<std::int64_t>(more.excluded))};
   }
   [[gnu::always_inline]] void enter_single(NameId id, Port& port) {
     port.state = Port::kSingle;
