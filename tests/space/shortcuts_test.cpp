@@ -86,8 +86,9 @@ TEST_CASE("random models among many timers give the reference's graph") {
 
 TEST_CASE("timers that come round again close the graph") {
   static_assert(Agenda::kMostWithout < 98);
-  const std::string clocks =
-      "def Tick(k) = after(108).Tick(k)\ndef Dog(i) = poke[i % 9]().Dog(i) + after(108).Dog(i)\n";
+  const std::string start =
+      "def Tick(k) = after(108).Tick(k)\ndef Dog(i) = poke[i % 9]().Dog(i) + after(108).Dog(i)\n"
+      "def Main = ";
   for (const std::string main :
        {"par i in 1..108: after(i).Tick(0)",
         "par i in 1..98: after(i + 1 / 3).Tick(i % 2) | after(0.1).(Tick(0) | Tick(0))",
@@ -95,7 +96,7 @@ TEST_CASE("timers that come round again close the graph") {
         "par i in 1..98: after(i).Tick(0) | after(0.5).Dog(1) | Dog(2) | after(118.5).poke[2]<>",
         "par i in 1..97: after(i).(new x)(x<> | x().Tick(0) + after(1).0) | Dog(1)",
         "par i in 1..98: (new x)(after(i).x<> | x().Tick(1) + after(i + 0.5 - i % 2).0)"}) {
-    CHECK(check_against_reference(clocks + "def Main = " + main, 2000));
+    CHECK(check_against_reference(start + main, 2000));
   }
 }
 
