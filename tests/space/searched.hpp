@@ -14,8 +14,9 @@ namespace nupi::test {
 using LabelCounts = std::map<std::string, std::size_t>;
 
 struct Searched {
-  // A random model may double the size of a value with each step.
-  static constexpr std::size_t kMemory = std::size_t{1} << 30U;
+  // A random model may double the size of a value with each step. The limit is on the whole process, of which
+  // AddressSanitizer may hold over 1 GB.
+  static constexpr std::size_t kMemory = std::size_t{3} << 30U;
 
   explicit Searched(Model loaded, SearchOptions options = {}, bool untimed = false)
       : model(std::make_shared<const Model>(std::move(loaded))),
