@@ -15,7 +15,7 @@ target_include_directories(nupi_dialects PRIVATE ${PROJECT_SOURCE_DIR})
 nupi_library(editor PUBLIC nupi_analysis nupi_support PRIVATE nlohmann_json::nlohmann_json)
 nupi_library(program PUBLIC nupi_analysis Boost::headers PRIVATE PkgConfig::xxhash)
 nupi_library(machine PUBLIC nupi_program)
-nupi_library(experiment PUBLIC nupi_machine nupi_support Boost::headers
+nupi_library(experiment PUBLIC nupi_machine nupi_support
   PRIVATE nlohmann_json::nlohmann_json Threads::Threads PkgConfig::xxhash)
 nupi_library(stepper PUBLIC nupi_machine nupi_support Boost::headers PRIVATE nlohmann_json::nlohmann_json)
 nupi_library(space PUBLIC nupi_stepper Boost::headers Threads::Threads PRIVATE PkgConfig::xxhash)

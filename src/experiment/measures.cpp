@@ -6,6 +6,7 @@
 #include <set>
 
 #include "program/operations.hpp"
+#include "program/sites.hpp"
 
 namespace nupi {
 namespace {
@@ -201,13 +202,6 @@ class Builder {
   std::map<std::tuple<ExprKind, DefinitionId, Pattern>, std::uint32_t> watches_;
 };
 
-bool may_read_now(const Terms& terms, ExprId id) {
-  const Expr& expr = terms.exprs[id];
-  return expr.kind == ExprKind::Now || expr.kind == ExprKind::FunctionCall ||
-         std::ranges::any_of(terms.ids(expr.operands),
-                             [&](ExprId part) { return may_read_now(terms, part); });
-}
-
 // The patterns on whose tallies a gauge depends, if it is small and depends on nothing else.
 std::optional<std::set<WatchedPattern*>> sources_of(Measures& measures, GaugeId top) {
   constexpr std::size_t kMostParts = 64;
@@ -222,7 +216,7 @@ std::optional<std::set<WatchedPattern*>> sources_of(Measures& measures, GaugeId 
                is_statistic(kind)) {
       sources.insert(&measures.events[gauge.index]);
     } else if (kind == Gauge::kQuery
-                   ? may_read_now(measures.model().terms, gauge.expr)
+                   ? might_read_now(measures.model().terms, gauge.expr, true)
                    : is_formula_only(kind) && kind != ExprKind::Implies && !binds_target(kind)) {
       return std::nullopt;
     }

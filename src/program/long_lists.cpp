@@ -162,7 +162,8 @@ Value Heap::long_list(std::span<const Value> items) {
     return list_at(known);
   const Arena::Handle added = add_store(items.size());
   std::ranges::copy(items, objects_.at<Value>(store(added).begin));
-  return window_list({hash, added}, store(added).begin, items.size(), newest_in(items));
+  store(added).end += static_cast<Arena::Handle>(items.size());
+  return add_long({hash, added}, items.size(), store(added).begin, newest_in(items));
 }
 
 // The list of these items, which are in the store.

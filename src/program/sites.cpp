@@ -149,7 +149,7 @@ class SiteFinder {
                      static_cast<std::uint32_t>(prefixes.size())};
     // Its offers would be the same if it began to wait later.
     const bool steady = !has_timer(prefixes) && std::ranges::none_of(prefixes, [&](ProcessId prefix) {
-      return might_read_now(terms_.processes[prefix].subject);
+      return might_read_now(terms_, terms_.processes[prefix].subject, functions_read_now_);
     });
     for (const ProcessId prefix : prefixes) {
       const Process& term = terms_.processes[prefix];
@@ -206,14 +206,6 @@ class SiteFinder {
     const Expr& a = terms_.exprs[terms_.processes[output.prefix].subject];
     const Expr& b = terms_.exprs[terms_.processes[input.prefix].subject];
     return a.kind != ExprKind::Public || b.kind != ExprKind::Public || a.name == b.name;
-  }
-
-  [[nodiscard]] bool might_read_now(ExprId id) const {
-    if (id == kNone) return false;
-    const Expr& expr = terms_.exprs[id];
-    return expr.kind == ExprKind::Now || (expr.kind == ExprKind::FunctionCall && functions_read_now_) ||
-           std::ranges::any_of(terms_.ids(expr.operands),
-                               [&](ExprId operand) { return might_read_now(operand); });
   }
 
   void visit_own_parts(const Process& term, SiteId within) {
@@ -330,6 +322,14 @@ class SiteFinder {
 };
 
 }  // namespace
+
+bool might_read_now(const Terms& terms, ExprId id, bool functions_might) {
+  if (id == kNone) return false;
+  const Expr& expr = terms.exprs[id];
+  return expr.kind == ExprKind::Now || (expr.kind == ExprKind::FunctionCall && functions_might) ||
+         std::ranges::any_of(terms.ids(expr.operands),
+                             [&](ExprId operand) { return might_read_now(terms, operand, functions_might); });
+}
 
 std::vector<SiteId> find_sites(Program& program, const CompileOptions& options) {
   return SiteFinder(program, options).run();

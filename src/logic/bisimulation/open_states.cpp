@@ -131,7 +131,7 @@ void OpenStates::commit(std::vector<Transition>& transitions) {
   alone_.resize(universe_.molecules.size());
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     pieces_[i].product = products_[i];
-    __builtin_prefetch(&alone_[products_[i].molecule]);
+    fetch_early(&alone_[products_[i].molecule]);
   }
   std::size_t first = 0;
   for (auto [transition, end] : drafted_) {

@@ -122,7 +122,6 @@ RestId Rests::store(const Fork& fork) {
 }
 
 RestId Rests::with_agenda(RestId bare, AgendaId agenda) {
-  if (agenda == 0) return bare;
   std::array<std::byte, 1 + 2 * kLongestVarint> bytes{kAgendaMark};
   return intern({bytes.data(), write_varint(write_varint(bytes.data() + 1, bare), agenda)});
 }

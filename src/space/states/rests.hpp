@@ -29,8 +29,8 @@ class Rests {
   // Appends the changes that turn one into the other, in no particular order.
   void difference(RestId from, RestId to, std::vector<Change>& changes);
 
-  // A state has room for one number, so a rest with an agenda has a number too. The others take only bare
-  // ones.
+  // A state has room for one number, so a rest with an agenda has a number too. The agenda must not be the
+  // empty one. The other functions take only bare rests.
   RestId with_agenda(RestId bare, AgendaId agenda);
   [[nodiscard]] std::pair<RestId, AgendaId> split(RestId rest) const;
 
